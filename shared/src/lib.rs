@@ -1,0 +1,6 @@
+//! Lemmascope: a neural lemmatizer you can look inside.
+
+pub mod corpus;
+pub mod predict;
+
+pub use burn::tensor::Device;
