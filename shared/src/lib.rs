@@ -1,6 +1,7 @@
 //! Lemmascope: a neural lemmatizer you can look inside.
 
 pub mod corpus;
+pub mod explain;
 pub mod predict;
 
 pub use burn::tensor::Device;

@@ -1,0 +1,247 @@
+//! The layout and the drawing of one heatmap.
+
+use std::ops::Range;
+
+use super::{document, label::Label};
+use crate::predict::{Step, Task, Trace};
+
+const CELL: f32 = 24.0;
+const LABEL_SIZE: f32 = 14.0;
+const NOTE_SIZE: f32 = 11.0;
+const MARKER_SIZE: f32 = 10.0;
+const HEADING_SIZE: f32 = 15.0;
+/// Above the grid stand the heading, the name of the axis and the column labels.
+const GRID_TOP: f32 = 66.0;
+const PROBABILITY_WIDTH: f32 = 76.0;
+const BAR_WIDTH: f32 = 34.0;
+const LEGEND_WIDTH: f32 = 236.0;
+const LEGEND_HEIGHT: f32 = 32.0;
+
+/// Lighter cells could not be told from the grid, and are most of a heatmap.
+const FAINTEST_DRAWN: f32 = 0.005;
+const FAINTEST_NUMBERED: f32 = 0.095;
+/// From this weight on, a cell is dark enough to need light digits.
+const DARK_CELL: f32 = 0.6;
+
+const MUTED: &str = r##"class="muted" fill="#5b6577""##;
+const GRID: &str = r##"class="grid" fill="#eef1f6""##;
+const HEAT: &str = r##"class="heat" fill="#1740a6""##;
+const ON_HEAT: &str = r#"class="on-heat" fill="white""#;
+
+const MARKERS: [&str; 5] = ["<w>", "</w>", "<s>", "<lc>", "<rc>"];
+
+/// The label of a row or a column, with its type size.
+struct Tick {
+    label: Label,
+    is_marker: bool,
+}
+
+impl Tick {
+    fn new(symbol: &str) -> Self {
+        Self {
+            label: Label::axis(symbol),
+            is_marker: MARKERS.contains(&symbol),
+        }
+    }
+
+    fn size(&self) -> f32 {
+        if self.is_marker {
+            MARKER_SIZE
+        } else {
+            LABEL_SIZE
+        }
+    }
+
+    fn width(&self) -> f32 {
+        CELL.max(self.label.width(self.size()) + 6.0)
+    }
+
+    /// The word and the output stand out from markers and context.
+    fn draw(&self, x: f32, y: f32, anchor: &str, is_context: bool) -> String {
+        let look = if self.is_marker || is_context {
+            MUTED
+        } else {
+            r#"font-weight="600""#
+        };
+        let (size, label) = (self.size(), &self.label);
+        format!(
+            r#"<text x="{x}" y="{y}" text-anchor="{anchor}" font-size="{size}" {look}>{label}</text>"#
+        )
+    }
+}
+
+/// A trace, laid out.
+pub(super) struct Heatmap<'a> {
+    trace: &'a Trace,
+    output: Label,
+    rows: Vec<Tick>,
+    /// Each column with its left edge.
+    columns: Vec<(Tick, f32)>,
+    grid_left: f32,
+    grid_right: f32,
+}
+
+impl<'a> Heatmap<'a> {
+    pub fn new(trace: &'a Trace) -> Self {
+        let rows: Vec<_> = trace
+            .steps
+            .iter()
+            .map(|step| Tick::new(&step.symbol))
+            .collect();
+        let grid_left = rows.iter().map(Tick::width).fold(42.0, f32::max) + 8.0;
+        let mut grid_right = grid_left;
+        let mut columns = Vec::new();
+        for tick in trace.source.iter().map(|symbol| Tick::new(symbol)) {
+            let left = grid_right;
+            grid_right += tick.width();
+            columns.push((tick, left));
+        }
+        let output = Label::heading(&trace.output);
+        Self {
+            trace,
+            output,
+            rows,
+            columns,
+            grid_left,
+            grid_right,
+        }
+    }
+
+    pub fn width(&self) -> f32 {
+        let head = Label::heading(self.head()).width(HEADING_SIZE);
+        let heading = head + self.output.width(HEADING_SIZE) + CELL;
+        (self.grid_right + PROBABILITY_WIDTH)
+            .max(heading)
+            .max(LEGEND_WIDTH)
+    }
+
+    pub fn height(&self) -> f32 {
+        row_top(self.rows.len()) + LEGEND_HEIGHT
+    }
+
+    pub fn draw(&self) -> String {
+        let (head, output) = (self.head(), &self.output);
+        let mut content = format!(
+            r#"<title>Attention heatmap. {head}: {output}</title><desc>{}</desc><text y="16" font-size="{HEADING_SIZE}"><tspan {MUTED}>{head}: </tspan><tspan font-weight="bold">{output}</tspan></text>"#,
+            self.describe()
+        );
+        content += &self.draw_axes();
+        for (index, (step, row)) in self.trace.steps.iter().zip(&self.rows).enumerate() {
+            content += &self.draw_row(step, row, row_top(index));
+        }
+        content += &draw_legend(row_top(self.rows.len()) + 14.0);
+        document(self.width(), self.height(), "img", &content)
+    }
+
+    fn head(&self) -> &'static str {
+        match self.trace.task {
+            Task::Lemma => "Lemma decoder",
+            Task::Autoencode => "Auto-encoder",
+            Task::Pos => "Part of speech",
+        }
+    }
+
+    /// What a screen reader says in place of the grid.
+    fn describe(&self) -> String {
+        let sentences = self
+            .trace
+            .steps
+            .iter()
+            .zip(&self.rows)
+            .filter_map(|(step, row)| {
+                let cells = self.columns.iter().zip(&step.attention);
+                let ((column, _), weight) = cells.max_by(|a, b| a.1.total_cmp(b.1))?;
+                Some(format!(
+                    "{} (probability {:.2}) attends most to {} ({:.0}%).",
+                    row.label,
+                    step.probability,
+                    column.label,
+                    100.0 * weight
+                ))
+            });
+        sentences.collect::<Vec<_>>().join(" ")
+    }
+
+    /// The columns of the word itself: between its contexts if it has any, else between its ends.
+    fn word_columns(&self) -> Range<usize> {
+        let find = |marker| self.trace.source.iter().position(|label| label == marker);
+        let start = find("<lc>").or(find("<w>")).unwrap_or(0);
+        start..find("<rc>").or(find("</w>")).unwrap_or(self.columns.len())
+    }
+
+    fn draw_axes(&self) -> String {
+        let baseline = GRID_TOP - 7.0;
+        let mut axes = note(self.grid_left, baseline - 20.0, "start", "Input")
+            + &note(self.grid_left - 8.0, baseline, "end", "Output")
+            + &note(self.grid_right + 8.0, baseline, "start", "Probability");
+        let word = self.word_columns();
+        for (index, (tick, left)) in self.columns.iter().enumerate() {
+            let middle = left + tick.width() / 2.0;
+            axes += &tick.draw(middle, baseline, "middle", !word.contains(&index));
+        }
+        axes
+    }
+
+    fn draw_row(&self, step: &Step, row: &Tick, top: f32) -> String {
+        let mut drawn = row.draw(self.grid_left - 8.0, top + 16.0, "end", false);
+        for ((column, left), &weight) in self.columns.iter().zip(&step.attention) {
+            let cell = bounds(*left, top, column.width() - 1.0, CELL - 1.0);
+            drawn += &format!("<rect {cell} {GRID}/>");
+            let percent = 100.0 * weight;
+            if weight >= FAINTEST_DRAWN {
+                drawn += &format!(
+                    r#"<rect {cell} {HEAT} fill-opacity="{weight:.3}"><title>{} attends to {}: {percent:.0}%</title></rect>"#,
+                    row.label, column.label
+                );
+            }
+            if weight >= FAINTEST_NUMBERED {
+                let (x, y) = (left + (column.width() - 1.0) / 2.0, top + 15.0);
+                let look = if weight >= DARK_CELL { ON_HEAT } else { "" };
+                drawn += &format!(
+                    r#"<text x="{x}" y="{y}" text-anchor="middle" font-size="{MARKER_SIZE}" pointer-events="none" {look}>{percent:.0}</text>"#
+                );
+            }
+        }
+        drawn + &draw_probability(step.probability, self.grid_right + 8.0, top)
+    }
+}
+
+fn draw_probability(probability: f32, left: f32, top: f32) -> String {
+    let bar = |share: f32| bounds(left + 31.0, top + 9.0, (share * BAR_WIDTH).round(), 5.0);
+    format!(
+        r#"<text x="{left}" y="{}" font-size="{NOTE_SIZE}">{probability:.2}</text><rect {} {GRID}/><rect {} {MUTED}/>"#,
+        top + 15.5,
+        bar(1.0),
+        bar(probability)
+    )
+}
+
+fn draw_legend(top: f32) -> String {
+    const LEFT: f32 = 76.0;
+    const SWATCH: f32 = 11.0;
+    let baseline = top + 10.0;
+    let mut legend = note(0.0, baseline, "start", "Attention")
+        + &note(LEFT - 5.0, baseline, "end", "0")
+        + &note(LEFT + 11.0 * SWATCH + 4.0, baseline, "start", "100%");
+    for tenths in (0..=10_u8).map(f32::from) {
+        let swatch = bounds(LEFT + tenths * SWATCH, top, SWATCH - 1.0, SWATCH);
+        let weight = tenths / 10.0;
+        legend +=
+            &format!(r#"<rect {swatch} {GRID}/><rect {swatch} {HEAT} fill-opacity="{weight}"/>"#);
+    }
+    legend
+}
+
+fn row_top(index: usize) -> f32 {
+    GRID_TOP + index as f32 * CELL
+}
+
+fn bounds(x: f32, y: f32, width: f32, height: f32) -> String {
+    format!(r#"x="{x}" y="{y}" width="{width}" height="{height}" rx="2""#)
+}
+
+fn note(x: f32, y: f32, anchor: &str, text: &'static str) -> String {
+    format!(
+        r#"<text x="{x}" y="{y}" text-anchor="{anchor}" font-size="{NOTE_SIZE}" {MUTED}>{text}</text>"#
+    )
+}

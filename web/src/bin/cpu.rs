@@ -1,0 +1,2 @@
+use lemmascope_web as _;
+fn main() {}
