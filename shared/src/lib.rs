@@ -3,5 +3,6 @@
 pub mod corpus;
 pub mod explain;
 pub mod predict;
+pub mod tokenize;
 
-pub use burn::tensor::Device;
+pub use burn::tensor::{Device, DeviceType};

@@ -1,0 +1,40 @@
+//! A sentence together with the part of the file that held it.
+
+use super::{Sentence, conllu};
+
+/// A sentence, and whatever a writer needs to pass the rest of its lines through unchanged.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    /// The sentence. It has no words when a file ends in comments.
+    pub sentence: Sentence,
+    /// The line of each word, for messages. Raw text has none.
+    pub word_lines: Vec<usize>,
+    pub(super) source: Source,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) enum Source {
+    #[default]
+    Text,
+    Conllu(conllu::Block),
+}
+
+impl From<Sentence> for Record {
+    fn from(sentence: Sentence) -> Self {
+        Self {
+            sentence,
+            ..Self::default()
+        }
+    }
+}
+
+/// The annotation in a field, if it has any. `_` is missing, except as the lemma of the form `_`.
+pub(super) fn annotation(field: &str, lemma_of: Option<&str>) -> Option<String> {
+    let is_missing = field.is_empty() || (field == "_" && lemma_of != Some("_"));
+    (!is_missing).then(|| field.to_owned())
+}
+
+/// Whether a `|`-separated list, as in FEATS and MISC, holds the item.
+pub(super) fn lists(field: &str, item: &str) -> bool {
+    field.split('|').any(|listed| listed == item)
+}
