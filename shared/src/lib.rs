@@ -1,8 +1,25 @@
 //! Lemmascope: a neural lemmatizer you can look inside.
+//!
+//! Data flows one way. [`tokenize`] or a [`corpus`] reader makes sentences; a
+//! [`Lemmatizer`](predict::Lemmatizer), opened from a [`bundle`], runs them through the [`model`]
+//! and its [`lexicon`]; and each word comes out as an [`Analysis`](predict::Analysis), whose
+//! attention [`explain`] can draw. `train` makes new models, and [`evaluate`] scores them.
+//!
+//! The crate touches no file, terminal or page, so the CLI and the browser share all of it.
 
+#![deny(missing_docs)]
+
+pub mod bundle;
 pub mod corpus;
+pub mod evaluate;
 pub mod explain;
+pub mod lexicon;
+pub mod model;
 pub mod predict;
+mod random;
+pub mod text;
 pub mod tokenize;
+#[cfg(feature = "train")]
+pub mod train;
 
 pub use burn::tensor::{Device, DeviceType};

@@ -1,0 +1,102 @@
+//! What an encoder hands to the decoders.
+
+use burn::tensor::Tensor;
+
+use super::sequences::{Reach, Sequences};
+use super::tensors::rows;
+use crate::text::{Alphabet, Extension, Marker, Symbol};
+
+/// One position of a source sequence.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Piece {
+    Marker(Marker),
+    Character(char),
+}
+
+impl Piece {
+    /// Its name in a heatmap.
+    pub fn label(self) -> String {
+        match self {
+            Self::Marker(marker) => marker.label().into(),
+            Self::Character(c) => c.into(),
+        }
+    }
+
+    /// The symbol that an encoder reads for it.
+    pub fn symbol(self, alphabet: &Alphabet) -> Symbol {
+        match self {
+            Self::Marker(marker) => marker.symbol(),
+            Self::Character(c) => alphabet.symbol(c),
+        }
+    }
+}
+
+/// The sequence that an encoder read for a word.
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    pub pieces: Vec<Piece>,
+    /// For each piece, the symbol that copying it writes, and the one that copying it in
+    /// lowercase writes. Empty where no decoder copies.
+    pub copies: Vec<[Symbol; 2]>,
+    /// The copied characters that the alphabet lacks.
+    pub extension: Extension,
+}
+
+/// The encodings of a batch of words, with one source for each distinct input.
+pub struct Encoded {
+    pub sources: Vec<Source>,
+    /// A vector for each piece of each source, `[positions, annotation]`.
+    pub annotations: Tensor<2>,
+    pub sequences: Sequences,
+    /// Which source each word has.
+    pub source_of_word: Vec<usize>,
+    /// What a decoder's start state is made from, `[words, summary]`.
+    pub summaries: Tensor<2>,
+    /// What the word's sentence and tag say about it, `[words, guidance]`.
+    pub guidance: Option<Tensor<2>>,
+}
+
+impl Encoded {
+    /// The source of a word.
+    pub fn source(&self, word: usize) -> &Source {
+        &self.sources[self.source_of_word[word]]
+    }
+
+    /// The memory for decoding some of the words, in this order.
+    pub fn memory(&self, words: &[usize]) -> Memory<'_> {
+        let spans = || {
+            words
+                .iter()
+                .map(|&word| self.sequences.span(self.source_of_word[word]))
+        };
+        Memory {
+            sources: words.iter().map(|&word| self.source(word)).collect(),
+            annotations: rows(
+                self.annotations.clone(),
+                &spans().flatten().collect::<Vec<_>>(),
+            ),
+            sequences: Sequences::from_lengths(spans().map(|span| span.len())),
+            summaries: rows(self.summaries.clone(), words),
+            guidance: self.guidance.clone().map(|guidance| rows(guidance, words)),
+        }
+    }
+}
+
+/// What a decoder attends over: the fields of [`Encoded`], with one source for each example.
+pub struct Memory<'a> {
+    pub sources: Vec<&'a Source>,
+    pub annotations: Tensor<2>,
+    pub sequences: Sequences,
+    pub summaries: Tensor<2>,
+    pub guidance: Option<Tensor<2>>,
+}
+
+impl Memory<'_> {
+    /// Lets query `i` attend over the source of `examples[i]`.
+    pub fn reach(&self, examples: &[usize]) -> Reach {
+        Reach::new(
+            examples.iter().map(|&example| self.sequences.span(example)),
+            self.sequences.longest(),
+        )
+    }
+}

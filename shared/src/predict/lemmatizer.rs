@@ -1,0 +1,185 @@
+//! The model that users hold.
+
+use burn::tensor::ExecutionError;
+
+use super::batch::{self, Verdict};
+use super::overrides::Overrides;
+use super::ranker::Ranker;
+use super::{Analysis, Options};
+use crate::bundle::{FORMAT_VERSION, Info};
+use crate::corpus::Word;
+use crate::lexicon::Lexicon;
+use crate::model::input::Input;
+use crate::model::network::Network;
+use crate::model::vocabulary::Vocabulary;
+use crate::model::weights::{MissingWeight, Store, Weights};
+use crate::model::{MAX_SENTENCE, ModelConfig};
+use crate::tokenize::Tokenizer;
+
+/// The most words in a batch of the sentence encoder.
+const SENTENCE_BATCH: usize = 2048;
+/// The same for the window encoder, which keeps about 45 annotations for each word.
+const WINDOW_BATCH: usize = 64;
+
+/// The device failed.
+#[derive(Debug, thiserror::Error)]
+pub enum PredictError {
+    /// It reported an error.
+    #[error("the device failed: {0}")]
+    Device(#[from] ExecutionError),
+    /// It reported none, but its results are not probabilities.
+    #[error("the device returned numbers that are not probabilities")]
+    Nonsense,
+}
+
+/// A trained model on a device.
+pub struct Lemmatizer {
+    pub(crate) info: Info,
+    pub(crate) config: ModelConfig,
+    pub(crate) vocabulary: Vocabulary,
+    pub(crate) lexicon: Lexicon,
+    pub(crate) tokenizer: Tokenizer,
+    pub(crate) ranker: Ranker,
+    pub(crate) weights: Weights,
+    pub(crate) network: Network,
+    pub(super) overrides: Overrides,
+}
+
+impl Lemmatizer {
+    pub(crate) fn new(
+        info: Info,
+        config: ModelConfig,
+        vocabulary: Vocabulary,
+        lexicon: Lexicon,
+        tokenizer: Tokenizer,
+        weights: Weights,
+    ) -> Result<Self, MissingWeight> {
+        let network = Network::new(&mut Store::Existing(&weights), &config, &vocabulary)?;
+        Ok(Self {
+            info,
+            config,
+            vocabulary,
+            lexicon,
+            tokenizer,
+            weights,
+            network,
+            ranker: Ranker::default(),
+            overrides: Overrides::default(),
+        })
+    }
+
+    /// Analyses each word of each sentence. A sentence's result does not depend on the others.
+    ///
+    /// The work is batched, and done on the calling thread; a few thousand words a call is the
+    /// most efficient. On the CPU the future is ready when first polled.
+    pub async fn analyze(
+        &self,
+        sentences: &[Vec<&str>],
+        options: &Options,
+    ) -> Result<Vec<Vec<Analysis>>, PredictError> {
+        let mut analyses = Vec::new();
+        self.examine(sentences, options, |verdict| {
+            analyses.push(verdict.analysis)
+        })
+        .await?;
+        let mut analyses = analyses.into_iter();
+        Ok(sentences
+            .iter()
+            .map(|forms| analyses.by_ref().take(forms.len()).collect())
+            .collect())
+    }
+
+    /// Hands over the verdict on each word, in order.
+    pub(crate) async fn examine(
+        &self,
+        sentences: &[Vec<&str>],
+        options: &Options,
+        mut receive: impl FnMut(Verdict),
+    ) -> Result<(), PredictError> {
+        let normalize = |forms: &Vec<&str>| {
+            forms
+                .iter()
+                .map(|form| self.vocabulary.spelling.normalize(form))
+                .collect()
+        };
+        let sentences: Vec<Vec<String>> = sentences.iter().map(normalize).collect();
+        let limit = if self.network.reads_windows() {
+            WINDOW_BATCH
+        } else {
+            SENTENCE_BATCH
+        };
+        let part = limit.min(MAX_SENTENCE);
+        let mut inputs = sentences
+            .iter()
+            .flat_map(|forms| {
+                (0..forms.len()).step_by(part).map(move |first| Input {
+                    forms,
+                    words: first..forms.len().min(first + part),
+                    own_tags: None,
+                })
+            })
+            .peekable();
+        while inputs.peek().is_some() {
+            let mut words = 0;
+            let mut fits = |input: &Input| {
+                words += input.words.len();
+                words <= limit
+            };
+            let inputs: Vec<Input> = std::iter::from_fn(|| inputs.next_if(&mut fits)).collect();
+            batch::analyze(self, &inputs, options)
+                .await?
+                .into_iter()
+                .for_each(&mut receive);
+        }
+        Ok(())
+    }
+
+    /// Replaces the user's corrections. Each gives a form its lemma; one with a tag applies only
+    /// where that tag is predicted. They are not saved with the model.
+    pub fn set_overrides(&mut self, overrides: &[Word]) {
+        self.overrides = Overrides::new(overrides, &self.vocabulary.spelling);
+    }
+
+    /// Where the model comes from.
+    pub fn info(&self) -> &Info {
+        &self.info
+    }
+
+    /// The shape of its network.
+    pub fn config(&self) -> &ModelConfig {
+        &self.config
+    }
+
+    /// The version of the file format that it is saved in.
+    pub fn format_version(&self) -> u32 {
+        FORMAT_VERSION
+    }
+
+    /// The number of weights in its network.
+    pub fn parameter_count(&self) -> usize {
+        self.weights
+            .values()
+            .map(|weight| weight.shape().num_elements())
+            .sum()
+    }
+
+    /// The tags of its training data.
+    pub fn tags(&self) -> &[String] {
+        &self.vocabulary.tags
+    }
+
+    /// The number of symbols that it reads and writes, markers included.
+    pub fn alphabet_size(&self) -> usize {
+        self.vocabulary.alphabet.size()
+    }
+
+    /// The words that it was trained on.
+    pub fn lexicon(&self) -> &Lexicon {
+        &self.lexicon
+    }
+
+    /// Splits raw text as its training corpus was split.
+    pub fn tokenizer(&self) -> &Tokenizer {
+        &self.tokenizer
+    }
+}

@@ -1,0 +1,240 @@
+//! Chooses among a word's candidate lemmas, and says how sure it is.
+//!
+//! Each candidate has some cues, such as the decoder's log-probability and whether the lexicon
+//! knows the lemma. A softmax over their weighted sums, with one more place for "none of these",
+//! gives the probabilities. The weights are fitted on dev by maximum likelihood, which both tunes
+//! the bonus for known lemmas to the language and calibrates the confidence.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// Something to be said for a candidate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cue {
+    /// The decoder's log-probability.
+    Decoder,
+    /// It is a known lemma, ignoring case.
+    Known,
+    /// It is a known lemma, with this capitalisation.
+    KnownSpelling,
+    /// The probability that the word has a tag that the lemma is known with.
+    KnownWithTag,
+    /// The logarithm of a known lemma's length over 4: long ones are seldom hit by chance.
+    KnownLength,
+    /// The share of the form's occurrences that had this lemma.
+    Own,
+    /// The same among the occurrences with the word's tag, in expectation over tags.
+    OwnWithTag,
+    /// The logarithm of the number of forms with the word's tag whose ending changes in this way.
+    Rule,
+    /// No form's ending changes in this way.
+    NoRule,
+    /// It is the form itself, ignoring case.
+    Unchanged,
+    /// The number of characters cut from the end of the form, over 4.
+    Cut,
+    /// It is no known lemma, but a known form of another.
+    Inflected,
+    /// For "none of these": 1.
+    Neither,
+    /// For "none of these": the log-probability that the decoder left for other outputs.
+    NeitherRest,
+    /// For "none of these": the form is unseen.
+    NeitherUnseen,
+    /// For "none of these": the log-probability of the word's tag.
+    NeitherTag,
+    /// For a lemma straight from the lexicon: 1.
+    Lexicon,
+    /// For a lemma straight from the lexicon: the logarithm of its count.
+    LexiconCount,
+    /// For a lemma straight from the lexicon: the probability of a tag under which the form had it.
+    LexiconTag,
+    /// For a lemma straight from the lexicon: the form has had another.
+    LexiconAmbiguous,
+    /// For a form that is its own lemma: 1.
+    Copy,
+}
+
+/// The weights before any fitting. They are what a small dev set falls back on.
+const PRIOR: [(Cue, f32); 21] = [
+    (Cue::Decoder, 0.7),
+    (Cue::Known, 1.0),
+    (Cue::KnownSpelling, 0.5),
+    (Cue::KnownWithTag, 1.5),
+    (Cue::KnownLength, 1.0),
+    (Cue::Own, 1.0),
+    (Cue::OwnWithTag, 1.5),
+    (Cue::Rule, 0.1),
+    (Cue::NoRule, 0.0),
+    (Cue::Unchanged, 0.0),
+    (Cue::Cut, 0.0),
+    (Cue::Inflected, -1.0),
+    (Cue::Neither, -1.0),
+    (Cue::NeitherRest, 0.4),
+    (Cue::NeitherUnseen, 0.0),
+    (Cue::NeitherTag, 0.0),
+    (Cue::Lexicon, 2.0),
+    (Cue::LexiconCount, 0.7),
+    (Cue::LexiconTag, 2.0),
+    (Cue::LexiconAmbiguous, -1.5),
+    (Cue::Copy, 3.0),
+];
+
+/// The value of each [`Cue`] for one candidate.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cues([f32; PRIOR.len()]);
+
+impl<const N: usize> From<[(Cue, f32); N]> for Cues {
+    fn from(values: [(Cue, f32); N]) -> Self {
+        let mut cues = Self::default();
+        values
+            .into_iter()
+            .for_each(|(cue, value)| cues.0[cue as usize] = value);
+        cues
+    }
+}
+
+/// The candidates for one word.
+#[derive(Clone, Debug, Default)]
+pub struct Ballot {
+    pub candidates: Vec<(String, Cues)>,
+    pub neither: Cues,
+}
+
+impl Ballot {
+    /// A ballot on whether one lemma is right.
+    pub fn single(lemma: &str, cues: impl Into<Cues>) -> Self {
+        Self {
+            candidates: vec![(lemma.into(), cues.into())],
+            neither: Cues::default(),
+        }
+    }
+
+    fn places(&self) -> impl Iterator<Item = &Cues> {
+        self.candidates
+            .iter()
+            .map(|(_, cues)| cues)
+            .chain([&self.neither])
+    }
+}
+
+/// A weight for each [`Cue`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "BTreeMap<Cue, f32>", into = "BTreeMap<Cue, f32>")]
+pub struct Ranker(Cues);
+
+impl Default for Ranker {
+    fn default() -> Self {
+        Self(PRIOR.into())
+    }
+}
+
+impl From<BTreeMap<Cue, f32>> for Ranker {
+    fn from(weights: BTreeMap<Cue, f32>) -> Self {
+        Self(
+            PRIOR
+                .map(|(cue, _)| (cue, weights.get(&cue).copied().unwrap_or(0.0)))
+                .into(),
+        )
+    }
+}
+
+impl From<Ranker> for BTreeMap<Cue, f32> {
+    fn from(ranker: Ranker) -> Self {
+        PRIOR.map(|(cue, _)| (cue, ranker.0.0[cue as usize])).into()
+    }
+}
+
+impl Ranker {
+    /// The probability of each candidate, and last of none of them.
+    pub fn probabilities(&self, ballot: &Ballot) -> Vec<f32> {
+        let score = |cues: &Cues| {
+            cues.0
+                .iter()
+                .zip(self.0.0)
+                .map(|(value, weight)| value * weight)
+                .sum()
+        };
+        let mut scores: Vec<f32> = ballot.places().map(score).collect();
+        let highest = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+        scores
+            .iter_mut()
+            .for_each(|score| *score = (*score - highest).exp());
+        let total: f32 = scores.iter().sum();
+        scores.iter_mut().for_each(|score| *score /= total);
+        scores
+    }
+
+    /// The weights that make the right answers likeliest, under a Gaussian around the prior.
+    /// Each ballot comes with whether each candidate is right.
+    #[cfg(feature = "train")]
+    pub fn fit(ballots: &[(Ballot, Vec<bool>)]) -> Self {
+        /// The inverse variance of each weight around its prior.
+        const PRECISION: f32 = 4.0;
+        let (prior, mut ranker) = (Self::default(), Self::default());
+        // Rprop (Riedmiller & Braun 1993) needs no learning rate, whatever the scale of a cue.
+        let (mut steps, mut last) = ([0.1_f32; PRIOR.len()], [0.0; PRIOR.len()]);
+        for _ in 0..150 {
+            let mut slope: [f32; PRIOR.len()] =
+                std::array::from_fn(|cue| PRECISION * (prior.0.0[cue] - ranker.0.0[cue]));
+            for (ballot, right) in ballots {
+                let probabilities = ranker.probabilities(ballot);
+                let right = || right.iter().copied().chain([!right.contains(&true)]);
+                let likelihood: f32 = probabilities
+                    .iter()
+                    .zip(right())
+                    .map(|(probability, right)| probability * f32::from(right))
+                    .sum();
+                for ((cues, probability), right) in ballot.places().zip(&probabilities).zip(right())
+                {
+                    let surprise = f32::from(right) * probability
+                        / likelihood.max(f32::MIN_POSITIVE)
+                        - probability;
+                    slope
+                        .iter_mut()
+                        .zip(cues.0)
+                        .for_each(|(slope, value)| *slope += surprise * value);
+                }
+            }
+            for cue in (0..PRIOR.len()).filter(|&cue| slope[cue] != 0.0) {
+                steps[cue] = (steps[cue]
+                    * if slope[cue] * last[cue] < 0.0 {
+                        0.5
+                    } else {
+                        1.2
+                    })
+                .min(0.5);
+                ranker.0.0[cue] += steps[cue].copysign(slope[cue]);
+            }
+            last = slope;
+        }
+        ranker
+    }
+}
+
+#[cfg(all(test, feature = "train"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn probabilities_are_a_softmax_with_a_place_for_neither() {
+        // The prior weight of `Copy` is 3, and σ(3) = 0.952574.
+        let probabilities =
+            Ranker::default().probabilities(&Ballot::single("42", [(Cue::Copy, 1.0)]));
+        assert!(
+            (probabilities[0] - 0.952_574).abs() < 1e-6
+                && (probabilities[1] - 0.047_426).abs() < 1e-6
+        );
+    }
+
+    #[test]
+    fn fitting_makes_confidence_match_accuracy() {
+        let ballot = Ballot::single("42", [(Cue::Copy, 1.0)]);
+        let ballots: Vec<_> = (0..5000)
+            .map(|index| (ballot.clone(), vec![index % 10 < 7]))
+            .collect();
+        assert!((Ranker::fit(&ballots).probabilities(&ballot)[0] - 0.7).abs() < 0.01);
+    }
+}

@@ -1,0 +1,100 @@
+//! The many encodings of one word, reduced to the one that the model reads.
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use super::Casing;
+
+const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
+
+/// The spelling habits of a training corpus.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spelling {
+    /// Its letter case.
+    pub casing: Casing,
+    /// Whether its lemmas write the apostrophe as `’`.
+    curly_apostrophe: bool,
+    /// The zero-width joiners that are part of its orthography, as the non-joiner is in Persian.
+    joiners: Vec<char>,
+}
+
+impl Spelling {
+    /// Learns the habits from the forms and the lemmas of a corpus.
+    pub fn learn(forms: &[&str], lemmas: &[&str]) -> Self {
+        let lemmas_with = |c: char| lemmas.iter().filter(|lemma| lemma.contains(c)).count();
+        Self {
+            casing: Casing::detect(forms.iter().flat_map(|form| form.chars())),
+            curly_apostrophe: lemmas_with('’') > lemmas_with('\''),
+            joiners: JOINERS
+                .into_iter()
+                .filter(|&joiner| lemmas_with(joiner) * 500 > lemmas.len())
+                .collect(),
+        }
+    }
+
+    /// The word in NFC, with the corpus's apostrophe and without invisible formatting.
+    pub fn normalize(&self, word: &str) -> String {
+        if word.is_ascii() && !self.curly_apostrophe {
+            return word.into();
+        }
+        // Without letters, a joiner holds an emoji together and `’` closes a quotation.
+        if !word.chars().any(char::is_alphabetic) {
+            return word.nfc().collect();
+        }
+        let apostrophe = if self.curly_apostrophe { '’' } else { '\'' };
+        word.chars()
+            .filter(|&c| !self.is_formatting(c))
+            .map(|c| {
+                if matches!(c, '\'' | '’') {
+                    apostrophe
+                } else {
+                    c
+                }
+            })
+            .nfc()
+            .collect()
+    }
+
+    fn is_formatting(&self, c: char) -> bool {
+        match c {
+            // Soft hyphen, zero-width space, direction marks, word joiner and byte order mark.
+            '\u{ad}'
+            | '\u{200b}'
+            | '\u{200e}'
+            | '\u{200f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'
+            | '\u{2066}'..='\u{2069}'
+            | '\u{feff}' => true,
+            _ => JOINERS.contains(&c) && !self.joiners.contains(&c),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn encodings_of_one_word_agree() {
+        let spelling = Spelling::default();
+        assert_eq!(spelling.normalize("re\u{301}\u{ad}sume\u{301}"), "résumé");
+        assert_eq!(spelling.normalize("o’clock"), "o'clock");
+        assert_eq!(spelling.normalize("shelf\u{200c}ful"), "shelfful");
+    }
+
+    #[test]
+    fn emoji_keep_their_joiners() {
+        assert_eq!(
+            Spelling::default().normalize("👨\u{200d}🍳"),
+            "👨\u{200d}🍳"
+        );
+    }
+
+    #[test]
+    fn a_corpus_keeps_its_own_apostrophe_and_joiner() {
+        let spelling = Spelling::learn(&[], &["k’an", "می\u{200c}رود"]);
+        assert_eq!(spelling.normalize("k'ux"), "k’ux");
+        assert_eq!(spelling.normalize("می\u{200c}شود"), "می\u{200c}شود");
+    }
+}

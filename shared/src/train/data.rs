@@ -1,0 +1,137 @@
+//! The annotated data of a run, and the vocabulary that it defines.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::TrainError;
+use crate::corpus::{Sentence, Word};
+use crate::model::vocabulary::{Vocabulary, feature_name};
+use crate::text::Spelling;
+
+/// The most distinct tags that a corpus may have. The richest tag sets in use have about 1,500.
+pub const MAX_TAGS: usize = 2000;
+
+/// The commonest characters and features get weights. Rarer characters are still copied.
+const MAX_CHARACTERS: usize = 3000;
+const MAX_FEATURES: usize = 1000;
+
+/// Without a dev set, one sentence in this many is held out, up to about [`HELD_OUT_WORDS`].
+const HELD_OUT_EVERY: usize = 16;
+const HELD_OUT_WORDS: usize = 4000;
+
+/// Longer sentences are trained on in parts, so that a table with no sentence breaks still makes
+/// many batches and a dev set.
+const MAX_TRAINING_SENTENCE: usize = 128;
+
+/// What a model learns from.
+#[derive(Clone, Debug, Default)]
+pub struct Corpus {
+    /// The training sentences.
+    pub train: Vec<Sentence>,
+    /// Sentences for early stopping and calibration. With `None`, some of `train` are held out.
+    pub dev: Option<Vec<Sentence>>,
+    /// More forms with their lemmas, such as a dictionary's.
+    pub word_list: Vec<Word>,
+}
+
+pub fn words(sentences: &[Sentence]) -> impl Iterator<Item = &Word> + Clone {
+    sentences.iter().flat_map(|sentence| &sentence.words)
+}
+
+impl Corpus {
+    /// The sentences to train on, and dev.
+    pub(super) fn split(&self) -> (Vec<Sentence>, Vec<Sentence>) {
+        let size = words(&self.train).count();
+        let part = if self.dev.is_none() && self.train.len() < HELD_OUT_EVERY {
+            (size / HELD_OUT_EVERY).clamp(8, MAX_TRAINING_SENTENCE)
+        } else {
+            MAX_TRAINING_SENTENCE
+        };
+        let parts = self
+            .train
+            .iter()
+            .flat_map(|sentence| sentence.words.chunks(part))
+            .map(|words| Sentence::from_words(words.into()));
+        if let Some(dev) = &self.dev {
+            return (parts.collect(), dev.clone());
+        }
+        let every = HELD_OUT_EVERY.max(size / HELD_OUT_WORDS);
+        let (mut train, mut dev) = (Vec::new(), Vec::new());
+        for (index, sentence) in parts.enumerate() {
+            if index % every == every / 2 {
+                &mut dev
+            } else {
+                &mut train
+            }
+            .push(sentence);
+        }
+        (train, dev)
+    }
+
+    /// `spells_tags` puts the letters of the tags in the alphabet, as the papers' model needs.
+    pub(super) fn vocabulary(&self, spells_tags: bool) -> Result<Vocabulary, TrainError> {
+        let all = words(&self.train).chain(&self.word_list);
+        let forms: Vec<&str> = all.clone().map(|word| word.form.as_str()).collect();
+        let lemmas: Vec<&str> = all
+            .clone()
+            .filter_map(|word| word.lemma.as_deref())
+            .collect();
+        let spelling = Spelling::learn(&forms, &lemmas);
+
+        // A word list's tags are hints. Those that the corpus never uses are not to be predicted.
+        let mut tags = commonest(
+            words(&self.train).filter_map(|word| word.upos.clone()),
+            usize::MAX,
+        );
+        if tags.len() > MAX_TAGS {
+            return Err(TrainError::TooManyTags(tags.len()));
+        }
+        tags.sort_unstable();
+
+        // `Typo` says that the lemma is not to be trusted, which a model cannot know of its own.
+        let features = words(&self.train)
+            .filter_map(|word| word.feats.as_deref())
+            .flat_map(|feats| feats.split('|'));
+        let mut features = commonest(
+            features.filter(|feature| !feature.is_empty() && feature_name(feature) != "Typo"),
+            MAX_FEATURES,
+        );
+        features.sort_by_cached_key(|feature| {
+            (
+                feature_name(feature).to_lowercase(),
+                feature_name(feature).to_owned(),
+                feature.to_lowercase(),
+            )
+        });
+
+        let characters = forms
+            .iter()
+            .chain(&lemmas)
+            .flat_map(|text| spelling.normalize(text).chars().collect::<Vec<_>>());
+        let characters = commonest(characters, MAX_CHARACTERS)
+            .into_iter()
+            .flat_map(|c| [c, spelling.casing.lower(c)]);
+        let tag_letters = tags
+            .iter()
+            .filter(|_| spells_tags)
+            .flat_map(|tag| tag.chars());
+        Ok(Vocabulary {
+            alphabet: characters.chain(tag_letters).collect(),
+            spelling,
+            tags,
+            features: features.into_iter().map(String::from).collect(),
+        })
+    }
+}
+
+fn commonest<T: Ord>(items: impl Iterator<Item = T>, limit: usize) -> Vec<T> {
+    let mut counts: BTreeMap<T, usize> = BTreeMap::new();
+    items.for_each(|item| *counts.entry(item).or_default() += 1);
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|(_, count)| Reverse(*count));
+    counts
+        .into_iter()
+        .take(limit)
+        .map(|(item, _)| item)
+        .collect()
+}

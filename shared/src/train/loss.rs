@@ -1,0 +1,168 @@
+//! The loss of each task on a batch.
+
+use std::ops::Range;
+
+use burn::tensor::Tensor;
+use burn::tensor::activation::{log_sigmoid, log_softmax};
+use rand::RngExt;
+
+use super::lessons::Lesson;
+use crate::model::MAX_WORD;
+use crate::model::dropout::Dropout;
+use crate::model::memory::Encoded;
+use crate::model::network::Network;
+use crate::model::tagger::Tagging;
+use crate::model::tensors::matrix;
+use crate::predict::{Lemmatizer, Task, is_own_lemma};
+use crate::random::Generator;
+
+/// The share of a tag's target that is spread over all tags.
+const LABEL_SMOOTHING: f32 = 0.05;
+/// The weight of the features' loss beside the tag's.
+const FEATURE_WEIGHT: f32 = 0.5;
+/// The default model's auto-encoder learns quickly, and so sees only this share of the words that
+/// the lemma decoder does.
+const AUTOENCODED: f32 = 0.2;
+
+/// A forward pass over some words.
+pub struct Pass<'a> {
+    pub model: &'a Lemmatizer,
+    /// The model's network, or a copy that tracks gradients.
+    pub network: &'a Network,
+    pub dropout: Dropout,
+    /// Picks the words that the default model's decoders learn from. With `None` all count.
+    pub sampler: Option<Generator>,
+}
+
+impl Pass<'_> {
+    /// The weighted sum of the tasks' losses, or `None` if the words teach none of them.
+    pub fn loss(
+        &mut self,
+        excerpts: &[(Lesson, Range<usize>)],
+        tasks: &[(Task, f32)],
+    ) -> Option<Tensor<1>> {
+        let inputs: Vec<_> = excerpts
+            .iter()
+            .map(|(lesson, words)| lesson.input(words.clone()))
+            .collect();
+        let words: Vec<(&Lesson, usize)> = excerpts
+            .iter()
+            .flat_map(|(lesson, words)| words.clone().map(move |word| (lesson, word)))
+            .collect();
+        let (encoded, tagging) = self.network.encode(
+            &inputs,
+            &self.model.vocabulary,
+            &self.model.lexicon,
+            &mut self.dropout,
+        );
+        let losses = tasks.iter().filter_map(|&(task, weight)| {
+            let loss = match &tagging {
+                Some(tagging) if task == Task::Pos => tagging_loss(tagging, &words),
+                _ => self.spelling_loss(task, &encoded, &words),
+            };
+            Some(loss? * weight)
+        });
+        losses.reduce(|sum, loss| sum + loss)
+    }
+
+    /// Cross-entropy, summed over symbols and averaged over words.
+    fn spelling_loss(
+        &mut self,
+        task: Task,
+        encoded: &Encoded,
+        words: &[(&Lesson, usize)],
+    ) -> Option<Tensor<1>> {
+        let (decoder, frame, vocabulary) = (
+            self.network.decoder(task)?,
+            self.network.frame(task),
+            &self.model.vocabulary,
+        );
+        let (mut picked, mut targets) = (Vec::new(), Vec::new());
+        for (index, &(lesson, word)) in words.iter().enumerate() {
+            let text = match task {
+                Task::Lemma => lesson.lemmas[word].as_ref(),
+                Task::Autoencode => {
+                    Some(&lesson.forms[word]).filter(|form| form.chars().nth(MAX_WORD).is_none())
+                }
+                Task::Pos => lesson.tags[word].map(|tag| &vocabulary.tags[tag]),
+            };
+            if let Some(text) = text.filter(|_| self.picks(task, lesson, word)) {
+                picked.push(index);
+                targets.push(frame.spell(
+                    text,
+                    &vocabulary.alphabet,
+                    decoder.copies().then(|| &encoded.source(index).extension),
+                ));
+            }
+        }
+        if picked.is_empty() {
+            return None;
+        }
+        let (decoding, state) = decoder.begin(encoded.memory(&picked), &mut self.dropout);
+        Some(-(decoding.force(state, &targets) + 1e-12).log().sum() / picked.len() as f32)
+    }
+
+    /// The lexicon answers for frequent forms, so the default model's decoders spend their time
+    /// on rare ones. The papers' model learns from every word.
+    fn picks(&mut self, task: Task, lesson: &Lesson, word: usize) -> bool {
+        let Some(random) = self
+            .sampler
+            .as_mut()
+            .filter(|_| !self.network.reads_windows())
+        else {
+            return true;
+        };
+        let share = if task == Task::Autoencode || is_own_lemma(&lesson.forms[word]) {
+            AUTOENCODED
+        } else {
+            1.0
+        };
+        random.random::<f32>() < share * lesson.rarity(word)
+    }
+}
+
+/// Cross-entropy of the tag, and of each feature as a yes or no, averaged over tagged words.
+fn tagging_loss(tagging: &Tagging, words: &[(&Lesson, usize)]) -> Option<Tensor<1>> {
+    let (shape @ [_, tags], device) = (tagging.tags.dims(), tagging.tags.device());
+    let gold = || words.iter().map(|&(lesson, word)| lesson.tags[word]);
+    let tagged = Some(gold().flatten().count()).filter(|&count| count > 0)?;
+    let target = |gold: Option<usize>, tag| {
+        gold.map_or(0.0, |gold| {
+            LABEL_SMOOTHING / tags as f32 + (1.0 - LABEL_SMOOTHING) * f32::from(tag == gold)
+        })
+    };
+    let targets = gold().flat_map(|gold| (0..tags).map(move |tag| target(gold, tag)));
+    let mut loss =
+        -(log_softmax(tagging.tags.clone(), 1) * matrix(targets.collect(), shape, &device)).sum();
+
+    if let Some(logits) = &tagging.features {
+        // −log σ(x) for a feature that is present, and −log σ(−x) for one that is not.
+        let shape @ [_, features] = logits.dims();
+        let gold = || {
+            words
+                .iter()
+                .map(|&(lesson, word)| lesson.features[word].as_ref())
+        };
+        let signs = gold().flat_map(|gold| {
+            (0..features).map(move |feature| {
+                if gold.is_some_and(|gold| gold.contains(&feature)) {
+                    1.0
+                } else {
+                    -1.0
+                }
+            })
+        });
+        let weights = matrix(
+            gold()
+                .map(|gold| FEATURE_WEIGHT * f32::from(gold.is_some()))
+                .collect(),
+            [words.len(), 1],
+            &device,
+        );
+        loss = loss
+            - (log_sigmoid(logits.clone() * matrix(signs.collect(), shape, &device)).sum_dim(1)
+                * weights)
+                .sum();
+    }
+    Some(loss / tagged as f32)
+}

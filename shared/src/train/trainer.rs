@@ -1,0 +1,450 @@
+//! The training loop.
+
+use burn::tensor::{Device, Tensor};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::augment::Augmenter;
+use super::data::{MAX_TAGS, words};
+use super::lessons::{Course, Excerpt, deal, length};
+use super::loss::Pass;
+use super::optimizer::Optimizer;
+use super::{Corpus, Criterion, Recipe};
+use crate::bundle::{BundleError, Info};
+use crate::corpus::{Protocol, Sentence};
+use crate::evaluate::{Accuracy, as_read, evaluate_with};
+use crate::lexicon::{self, Lexicon};
+use crate::model::EncoderConfig;
+use crate::model::dropout::{Dropout, Rates};
+use crate::model::network::Network;
+use crate::model::weights::{Initialization, Store, Weights};
+use crate::predict::ranker::Ranker;
+use crate::predict::{Lemmatizer, Options, PredictError, Task};
+use crate::random::generator;
+use crate::tokenize::Tokenizer;
+
+/// Why training cannot start or go on.
+#[derive(Debug, thiserror::Error)]
+pub enum TrainError {
+    /// A setting is out of range.
+    #[error("{0}")]
+    Recipe(String),
+    /// The corpus has no annotation for the tasks.
+    #[error("no training word has a lemma or a tag that the chosen tasks could learn")]
+    NothingToLearn,
+    /// The tag column is probably something else.
+    #[error(
+        "the corpus has {0} distinct tags, and the limit is {MAX_TAGS}: check that the tag column holds tags"
+    )]
+    TooManyTags(usize),
+    /// The loss is no longer a number.
+    #[error("training diverged in epoch {0}: lower the learning rate")]
+    Diverged(usize),
+    /// The checkpoint is not this run's.
+    #[error("the checkpoint was made with other data or settings")]
+    OtherRun,
+    /// The checkpoint cannot be read.
+    #[error(transparent)]
+    Checkpoint(#[from] BundleError),
+    /// The device failed.
+    #[error(transparent)]
+    Device(#[from] PredictError),
+}
+
+/// How an epoch went.
+#[derive(Clone, Debug, Default)]
+pub struct EpochReport {
+    /// Its number, from 1.
+    pub epoch: usize,
+    /// The mean training loss.
+    pub loss: f32,
+    /// The loss on dev, if this epoch checked it.
+    pub dev_loss: Option<f32>,
+    /// The accuracy on dev, if this epoch checked it.
+    pub dev_accuracy: Option<Accuracy>,
+}
+
+/// How far a run has come, between two epochs.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Progress {
+    pub epochs: usize,
+    /// The highest score on dev, and its epoch.
+    pub best: Option<(f64, usize)>,
+    pub checks_since_best: usize,
+}
+
+/// A training run. Call [`step`](Self::step) until [`is_finished`](Self::is_finished), and then
+/// [`finish`](Self::finish).
+pub struct Trainer {
+    pub(super) recipe: Recipe,
+    pub(super) device: Device,
+    /// Its `weights` are always current; its `network` is rebuilt when dev needs it.
+    pub(super) model: Lemmatizer,
+    pub(super) optimizer: Optimizer,
+    pub(super) progress: Progress,
+    pub(super) best_weights: Weights,
+    pub(super) course: Course,
+    pub(super) dev: Vec<Sentence>,
+    /// The lexicon with the held-out words in it, for the finished model.
+    whole_lexicon: Option<Lexicon>,
+    augmenter: Augmenter,
+    /// The batches of the current epoch, and the loss of each that is done.
+    batches: Vec<Vec<Excerpt>>,
+    losses: Vec<Tensor<1>>,
+}
+
+/// Keys that keep the uses of one seed apart.
+const WEIGHTS: u64 = 0;
+const ORDER: u64 = 1;
+const STEP: u64 = 2;
+
+impl Trainer {
+    /// Prepares a run. `info` gives the model's preset, protocol, language and credit. A task
+    /// that the corpus has no annotation for is left out.
+    pub fn new(
+        mut recipe: Recipe,
+        mut info: Info,
+        mut corpus: Corpus,
+        device: &Device,
+    ) -> Result<Self, TrainError> {
+        recipe.validate().map_err(TrainError::Recipe)?;
+        let tokenizer = Tokenizer::learn(&corpus.train);
+        let reads_windows = matches!(recipe.model.encoder, EncoderConfig::Window(_));
+        if reads_windows && info.protocol != Protocol::Ud {
+            corpus.train = info.protocol.filter(&corpus.train);
+        }
+        let vocabulary = corpus.vocabulary(reads_windows)?;
+        let (train, dev) = corpus.split();
+
+        let has_lemmas = words(&train)
+            .chain(&corpus.word_list)
+            .any(|word| word.lemma.is_some());
+        let tasks = &mut recipe.model.tasks;
+        tasks.sort_unstable();
+        tasks.dedup();
+        tasks.retain(|&task| {
+            (task != Task::Lemma || has_lemmas)
+                && (task != Task::Pos || !vocabulary.tags.is_empty())
+        });
+        info.training_words = words(&corpus.train)
+            .filter(|word| {
+                info.protocol.keeps(word) && (word.lemma.is_some() || word.upos.is_some())
+            })
+            .count();
+        if tasks.is_empty() || info.training_words == 0 {
+            return Err(TrainError::NothingToLearn);
+        }
+
+        let mut weights = Weights::new();
+        let initialization = if reads_windows {
+            Initialization::Nematus
+        } else {
+            Initialization::Scaled
+        };
+        let mut store = Store::New {
+            weights: &mut weights,
+            initialization,
+            random: generator(&[recipe.seed, WEIGHTS]),
+            device,
+        };
+        Network::new(&mut store, &recipe.model, &vocabulary).expect("a new store has every weight");
+        let lexicon_of = |sentences| {
+            Lexicon::new(
+                lexicon::count(words(sentences), &corpus.word_list),
+                &vocabulary,
+            )
+        };
+        let (lexicon, whole_lexicon) = (
+            lexicon_of(&train),
+            corpus.dev.is_none().then(|| lexicon_of(&corpus.train)),
+        );
+        let model = Lemmatizer::new(
+            info,
+            recipe.model.clone(),
+            vocabulary,
+            lexicon,
+            tokenizer,
+            weights,
+        )
+        .expect("the weights were made for this network");
+
+        let course = Course::new(&train, &corpus.word_list, &model);
+        if course.excerpts().is_empty() {
+            return Err(TrainError::NothingToLearn);
+        }
+        Ok(Self {
+            augmenter: Augmenter::new(
+                recipe.augmentation.clone(),
+                model.vocabulary.spelling.casing,
+                &course.lessons,
+            ),
+            optimizer: Optimizer::new(&recipe),
+            dev: as_read(&model, &dev, model.info.protocol).into_owned(),
+            device: device.clone(),
+            progress: Progress::default(),
+            best_weights: Weights::new(),
+            batches: Vec::new(),
+            losses: Vec::new(),
+            recipe,
+            model,
+            course,
+            whole_lexicon,
+        })
+    }
+
+    /// The model as it stood at the last check on dev.
+    pub fn model(&self) -> &Lemmatizer {
+        &self.model
+    }
+
+    /// The number of words in dev.
+    pub fn dev_words(&self) -> usize {
+        words(&self.dev).count()
+    }
+
+    /// The share of the epochs that is done. Early stopping ends a run before it reaches 1.
+    pub fn fraction_done(&self) -> f64 {
+        (self.progress.epochs as f64 + self.losses.len() as f64 / self.batches.len().max(1) as f64)
+            / self.recipe.epochs as f64
+    }
+
+    /// Whether the epochs or the patience have run out.
+    pub fn is_finished(&self) -> bool {
+        self.progress.epochs >= self.recipe.epochs
+            || (self.recipe.patience > 0 && self.progress.checks_since_best >= self.recipe.patience)
+    }
+
+    /// Learns from one batch. After an epoch's last, it checks dev if that is due, and reports.
+    pub async fn step(&mut self) -> Result<Option<EpochReport>, TrainError> {
+        if self.batches.is_empty() {
+            self.batches = self.course.epoch(
+                &self.recipe,
+                &mut generator(&[self.recipe.seed, ORDER, self.progress.epochs as u64]),
+            );
+        }
+        let (loss, gradients) = self.gradients(&self.batches[self.losses.len()]);
+        let rate = self.recipe.rate_at(self.fraction_done());
+        self.optimizer
+            .step(&mut self.model.weights, gradients, rate);
+        self.losses.push(loss);
+        if self.losses.len() < self.batches.len() {
+            Ok(None)
+        } else {
+            self.end_epoch().await.map(Some)
+        }
+    }
+
+    /// The loss and its gradient, from shards that run side by side and are summed in order.
+    pub(super) fn gradients(&self, batch: &[Excerpt]) -> (Tensor<1>, Weights) {
+        let Self { recipe, model, .. } = self;
+        let random = |shard: usize, purpose: u64| {
+            generator(&[
+                recipe.seed,
+                STEP,
+                self.progress.epochs as u64,
+                self.losses.len() as u64,
+                shard as u64,
+                purpose,
+            ])
+        };
+        let tasks = recipe.schedule.draw(&recipe.model.tasks, &mut random(0, 0));
+        let rates = Rates {
+            units: recipe.dropout,
+            bayesian: recipe.bayesian_dropout,
+            characters: recipe.augmentation.characters,
+        };
+        let shard_gradients = |(shard, excerpts): (usize, Vec<Excerpt>)| {
+            let leaves: Weights = model
+                .weights
+                .iter()
+                .map(|(name, weight)| (name.clone(), weight.clone().autodiff().require_grad()))
+                .collect();
+            let mut variations = random(shard, 1);
+            let vary = |excerpt: &Excerpt| {
+                (
+                    self.augmenter
+                        .vary(self.course.lessons[excerpt.lesson].clone(), &mut variations),
+                    excerpt.words.clone(),
+                )
+            };
+            let mut pass = Pass {
+                model,
+                network: &self.network(&leaves),
+                dropout: Dropout::new(rates, random(shard, 2)),
+                sampler: Some(random(shard, 3)),
+            };
+            let loss = pass.loss(&excerpts.iter().map(vary).collect::<Vec<_>>(), &tasks)?
+                * (length(&excerpts) as f32 / length(batch) as f32);
+            let mut gradients = loss.backward();
+            let gradients: Weights = leaves
+                .into_iter()
+                .filter_map(|(name, leaf)| Some((name, leaf.grad_remove(&mut gradients)?)))
+                .collect();
+            Some((loss.without_autodiff(), gradients))
+        };
+        let shards: Vec<_> = match self.device == Device::flex() {
+            true => deal(batch.to_vec(), recipe.shard)
+                .into_par_iter()
+                .enumerate()
+                .map(shard_gradients)
+                .collect(),
+            // A GPU is parallel within a kernel, and shards would only multiply the launches.
+            false => vec![shard_gradients((0, batch.to_vec()))],
+        };
+        let (mut loss, mut sums) = (Tensor::zeros([1], &self.device), Weights::new());
+        for (own_loss, gradients) in shards.into_iter().flatten() {
+            loss = loss + own_loss;
+            for (name, gradient) in gradients {
+                let sum = sums
+                    .remove(&name)
+                    .into_iter()
+                    .fold(gradient, |gradient, sum| gradient + sum);
+                sums.insert(name, sum);
+            }
+        }
+        (loss, sums)
+    }
+
+    fn network(&self, weights: &Weights) -> Network {
+        Network::new(
+            &mut Store::Existing(weights),
+            &self.model.config,
+            &self.model.vocabulary,
+        )
+        .expect("training keeps the shapes of the weights")
+    }
+
+    async fn end_epoch(&mut self) -> Result<EpochReport, TrainError> {
+        self.batches.clear();
+        self.progress.epochs += 1;
+        let epoch = self.progress.epochs;
+        let loss = read(Tensor::cat(std::mem::take(&mut self.losses), 0).mean()).await?;
+        if !loss.is_finite() {
+            return Err(TrainError::Diverged(epoch));
+        }
+        let mut report = EpochReport {
+            epoch,
+            loss,
+            ..EpochReport::default()
+        };
+        // Without patience nothing depends on the last check, and `finish` scores dev anyway.
+        let is_due = if epoch == self.recipe.epochs {
+            self.recipe.patience > 0
+        } else {
+            epoch.is_multiple_of(self.recipe.check_every)
+        };
+        if !is_due || self.dev.is_empty() {
+            return Ok(report);
+        }
+        self.model.network = self.network(&self.model.weights);
+        match self.recipe.criterion {
+            Criterion::Loss => report.dev_loss = self.dev_loss().await?,
+            Criterion::Accuracy => report.dev_accuracy = Some(self.dev_accuracy().await?),
+        }
+        let score = report.dev_loss.map(|loss| -f64::from(loss)).or(report
+            .dev_accuracy
+            .and_then(|accuracy| accuracy.lemma.or(accuracy.upos)));
+        if let Some(score) = score.filter(|_| self.recipe.patience > 0) {
+            self.progress.checks_since_best += 1;
+            if self.progress.best.is_none_or(|(best, _)| score > best) {
+                (self.progress.best, self.progress.checks_since_best) = (Some((score, epoch)), 0);
+                self.best_weights = self.model.weights.clone();
+            }
+        }
+        Ok(report)
+    }
+
+    async fn dev_loss(&self) -> Result<Option<f32>, PredictError> {
+        let course = Course::new(&self.dev, &[], &self.model);
+        let (excerpts, task) = (course.excerpts(), [(self.model.config.tasks[0], 1.0)]);
+        let total = length(&excerpts) as f32;
+        let losses: Vec<Tensor<1>> = (deal(excerpts, self.recipe.batch).into_par_iter())
+            .filter_map(|batch| {
+                let mut pass = Pass {
+                    model: &self.model,
+                    network: &self.model.network,
+                    dropout: Dropout::default(),
+                    sampler: None,
+                };
+                let lessons: Vec<_> = batch
+                    .iter()
+                    .map(|excerpt| {
+                        (
+                            course.lessons[excerpt.lesson].clone(),
+                            excerpt.words.clone(),
+                        )
+                    })
+                    .collect();
+                Some(pass.loss(&lessons, &task)? * (length(&batch) as f32 / total))
+            })
+            .collect();
+        if losses.is_empty() {
+            Ok(None)
+        } else {
+            read(Tensor::cat(losses, 0).sum()).await.map(Some)
+        }
+    }
+
+    async fn dev_accuracy(&self) -> Result<Accuracy, PredictError> {
+        let scores = evaluate_with(
+            &self.model,
+            &self.dev,
+            self.model.info.protocol,
+            &Options::default(),
+        )
+        .await?;
+        Ok(Accuracy {
+            lemma: scores.lemma,
+            upos: scores.upos,
+        })
+    }
+
+    /// Takes the best weights, calibrates the confidence on dev and scores it.
+    pub async fn finish(mut self) -> Result<Lemmatizer, TrainError> {
+        self.model.info.epochs = self.progress.epochs;
+        if let Some((_, epoch)) = self.progress.best {
+            (self.model.weights, self.model.info.epochs) =
+                (std::mem::take(&mut self.best_weights), epoch);
+        }
+        self.model.network = self.network(&self.model.weights);
+        if !self.dev.is_empty() {
+            self.model.calibrate(&self.dev).await?;
+            self.model.info.dev = Some(self.dev_accuracy().await?);
+        }
+        if let Some(lexicon) = self.whole_lexicon {
+            self.model.lexicon = lexicon;
+        }
+        Ok(self.model)
+    }
+}
+
+async fn read(scalar: Tensor<1>) -> Result<f32, PredictError> {
+    Ok(scalar.into_scalar_async().await?)
+}
+
+impl Lemmatizer {
+    /// Fits the choice among candidate lemmas, and with it the confidence, to annotated sentences
+    /// that the network was not trained on.
+    pub async fn calibrate(&mut self, dev: &[Sentence]) -> Result<(), PredictError> {
+        let (protocol, mut gold, mut ballots) = (self.info.protocol, words(dev), Vec::new());
+        let forms: Vec<_> = dev.iter().map(Sentence::forms).collect();
+        self.examine(&forms, &Options::default(), |verdict| {
+            let lemma = gold
+                .next()
+                .filter(|word| protocol.keeps(word))
+                .and_then(|word| word.lemma.as_deref());
+            if let Some(lemma) = lemma {
+                let right = verdict
+                    .ballot
+                    .candidates
+                    .iter()
+                    .map(|(candidate, _)| protocol.fold(candidate) == protocol.fold(lemma))
+                    .collect();
+                ballots.push((verdict.ballot, right));
+            }
+        })
+        .await?;
+        self.ranker = Ranker::fit(&ballots);
+        Ok(())
+    }
+}
