@@ -58,6 +58,41 @@ pub enum Cause {
     /// A word has annotation and no form.
     #[error("the form is empty")]
     EmptyForm,
+    /// A quoted form, lemma or tag runs over a tab or a line end.
+    #[error("the cell {0:?} holds a tab or a line break; is a quotation mark unclosed?")]
+    BrokenCell(String),
+    /// A row has more cells than the table has columns.
+    #[error(
+        "the table has {expected} columns but this row has {found}; a cell that holds {separator:?} needs quotation marks"
+    )]
+    CellCount {
+        /// How many columns the table has.
+        expected: usize,
+        /// How many cells the row has.
+        found: usize,
+        /// What separates them.
+        separator: char,
+    },
+    /// It is not clear what a table's columns are. Nothing is read after this.
+    #[error("{0}")]
+    Columns(ColumnProblem),
+}
+
+/// Why the columns of a table cannot be told.
+#[derive(Debug, thiserror::Error)]
+pub enum ColumnProblem {
+    /// The header has no name for the form that we know.
+    #[error("none of the columns {0:?} is called form, word or token")]
+    NoForm(Vec<String>),
+    /// A [`ColumnMap`](super::ColumnMap) names a column that is not there.
+    #[error("there is no column {0:?} among {1:?}")]
+    NotFound(String, Vec<String>),
+    /// The supposed forms count upwards.
+    #[error("column {0} should hold the forms, but holds row numbers")]
+    RowNumbers(usize),
+    /// The supposed forms are phrases.
+    #[error("column {0} should hold one word a row, but holds running text")]
+    RunningText(usize),
 }
 
 impl Cause {

@@ -1,6 +1,6 @@
 //! A sentence together with the part of the file that held it.
 
-use super::{Sentence, conllu};
+use super::{Sentence, conllu, table};
 
 /// A sentence, and whatever a writer needs to pass the rest of its lines through unchanged.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +17,18 @@ pub(super) enum Source {
     #[default]
     Text,
     Conllu(conllu::Block),
+    Table(table::Block),
+}
+
+impl Record {
+    /// For each word of a table, the names and values of its filled cells that mean nothing to
+    /// us, such as a gloss. Other sources have no entries.
+    pub(super) fn other_cells(&self) -> Vec<Vec<(&str, &str)>> {
+        match &self.source {
+            Source::Table(block) => block.other_cells(),
+            Source::Text | Source::Conllu(_) => Vec::new(),
+        }
+    }
 }
 
 impl From<Sentence> for Record {

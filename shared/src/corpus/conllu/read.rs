@@ -17,6 +17,31 @@ pub fn read_conllu(text: &str) -> Result<Vec<Sentence>, ReadError> {
     Ok(sentences)
 }
 
+/// Whether a file that starts like this is CoNLL-U, even if its first word is malformed.
+pub fn looks_like_conllu(head: &str) -> bool {
+    let mut is_announced = false;
+    for line in head
+        .split(['\r', '\n'])
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+    {
+        if !line.starts_with('#') {
+            let has_id = line
+                .split_whitespace()
+                .next()
+                .is_some_and(|id| Id::parse(id).is_ok());
+            return has_id
+                && (is_announced || line.split('\t').count() == Columns::default().count);
+        }
+        match key_and_value(line).0 {
+            "global.columns" => return true,
+            "sent_id" | "text" => is_announced = true,
+            _ => {}
+        }
+    }
+    false
+}
+
 /// An iterator over the sentences of CoNLL-U or CoNLL-U Plus, and over its problems.
 pub struct ConlluReader<R> {
     lines: Lines<R>,
