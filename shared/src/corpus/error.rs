@@ -84,6 +84,9 @@ pub enum ColumnProblem {
     /// The header has no name for the form that we know.
     #[error("none of the columns {0:?} is called form, word or token")]
     NoForm(Vec<String>),
+    /// There is no header, and the first column holds tags or was given another role.
+    #[error("there is no header, and it is not clear which column holds the forms")]
+    UnknownOrder,
     /// A [`ColumnMap`](super::ColumnMap) names a column that is not there.
     #[error("there is no column {0:?} among {1:?}")]
     NotFound(String, Vec<String>),

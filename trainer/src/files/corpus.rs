@@ -1,14 +1,14 @@
 //! Annotated corpora and word lists, read whole, with every problem reported.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use encoding_rs::Encoding;
 use lemmascope::corpus::{
-    Cause, ColumnMap, ConlluReader, ReadError, Record, Sentence, TableOptions, TableReader,
-    UPOS_TAGS, Word,
+    Cause, ColumnMap, ConlluReader, ReadError, Record, Sentence, TableOptions, TableReader, Word,
+    unify_tags,
 };
 
 use super::{Input, Kind};
@@ -96,7 +96,9 @@ impl ReadArgs {
                 note(&format!("{name}: no {annotation} for {words} ({lines})"));
             }
         }
-        unify_tag_case(&mut sentences, &name);
+        for (rare, usual) in unify_tags(&mut sentences) {
+            note(&format!("{name}: reading the tag {rare} as {usual}"));
+        }
         Ok(sentences)
     }
 
@@ -183,39 +185,4 @@ fn list_lines(lines: &[usize]) -> String {
         ""
     };
     format!("line{plural} {}{more}", shown.join(", "))
-}
-
-/// Spells `NOUN`, `Noun` and `noun` in whichever way the file mostly does. Other tags are left
-/// alone, since in some tag sets case has a meaning.
-fn unify_tag_case(sentences: &mut [Sentence], name: &str) {
-    let mut counts = BTreeMap::<&str, usize>::new();
-    for tag in sentences
-        .iter()
-        .flat_map(|sentence| &sentence.words)
-        .flat_map(|word| &word.upos)
-    {
-        *counts.entry(tag).or_default() += 1;
-    }
-    let mut respellings = BTreeMap::new();
-    for upos in UPOS_TAGS {
-        let mut spellings: Vec<_> = counts
-            .iter()
-            .filter(|(tag, _)| tag.eq_ignore_ascii_case(upos))
-            .collect();
-        spellings.sort_by_key(|&(_, &count)| std::cmp::Reverse(count));
-        for (rare, _) in spellings.iter().skip(1) {
-            let usual = spellings[0].0;
-            note(&format!("{name}: reading the tag {rare} as {usual}"));
-            respellings.insert(rare.to_string(), usual.to_string());
-        }
-    }
-    for tag in sentences
-        .iter_mut()
-        .flat_map(|sentence| &mut sentence.words)
-        .flat_map(|word| &mut word.upos)
-    {
-        if let Some(usual) = respellings.get(tag) {
-            tag.clone_from(usual);
-        }
-    }
 }
