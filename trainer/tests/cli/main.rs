@@ -5,3 +5,7 @@ mod common;
 
 mod corpora;
 mod fetch;
+mod lemmatize;
+mod linguist;
+mod models;
+mod streaming;

@@ -1,0 +1,144 @@
+//! `evaluate`, `explain`, `export` and `info`, and the options that they share.
+
+use crate::common::{Scratch, tiny_model};
+
+#[test]
+fn evaluate_reports_baselines_that_match_a_count_by_hand() {
+    let scratch = Scratch::with_model();
+    // Training has geese, and has saw with two lemmas. It has neither owls nor barn.
+    scratch.write(
+        "gold.tsv",
+        "geese\tgoose\tNOUN\nowls\towl\tNOUN\nbarn\tbarn\tNOUN\nsaw\tsow\tVERB\nhay\t_\tNOUN\n",
+    );
+    let scores = scratch.run("evaluate gold.tsv -m m --json").json();
+    assert!(scores["lemma"].is_number() && scores["upos"].is_number());
+    assert_eq!([&scores["copy"], &scores["lookup"]], [25.0, 50.0]);
+    assert_eq!([&scores["missing"], &scores["ambiguous"]["words"]], [1, 1]);
+    assert_eq!(
+        scratch
+            .run("evaluate gold.tsv -m m --limit 2 --json")
+            .json()["copy"],
+        0.0
+    );
+
+    let report = scratch.run("evaluate gold.tsv -m m").success().stdout;
+    let all = report.lines().find(|line| line.starts_with("all")).unwrap();
+    assert_eq!(
+        all.split_whitespace().collect::<Vec<_>>()[5..7],
+        ["25.00", "50.00"]
+    );
+    assert!(report.contains("unseen") && report.contains("for lack of a gold lemma: 1 word"));
+}
+
+#[test]
+fn explain_draws_three_heatmaps_in_the_terminal_and_as_svg() {
+    let scratch = Scratch::with_model();
+    let output = scratch
+        .run("explain -m m We herded geese --word 2 --svg out/herded.svg")
+        .success()
+        .stdout;
+    assert!(output.starts_with("herded → ") && !output.contains("geese → "));
+    for part in [
+        "\nLemma: ",
+        "\nAuto-encoding: ",
+        "\nPart of speech: ",
+        " h e r d e d",
+    ] {
+        assert!(output.contains(part), "{output}");
+    }
+    assert!(
+        scratch
+            .read("out/herded.svg")
+            .contains("<title>Attention for herded</title>")
+    );
+    scratch
+        .run("explain -m m We herded --word geese")
+        .failure("not one of the words");
+}
+
+#[test]
+fn explain_says_when_the_decoder_did_not_choose() {
+    let scratch = Scratch::with_model();
+    let notice = "The lemma did not come from the decoder";
+    assert!(
+        scratch
+            .run("explain -m m 1984")
+            .success()
+            .stdout
+            .contains(notice)
+    );
+    assert!(
+        !scratch
+            .run("explain -m m herded")
+            .success()
+            .stdout
+            .contains(notice)
+    );
+}
+
+#[test]
+fn export_writes_a_smaller_model_and_measures_it() {
+    let scratch = Scratch::with_model();
+    let report = scratch
+        .copy_fixture("farm.conllu")
+        .run("export -m m --out web --dev farm.conllu")
+        .success()
+        .stdout;
+    let scores = scratch.run("evaluate farm.conllu -m web --json").json();
+    let after = report
+        .lines()
+        .find(|line| line.starts_with("after"))
+        .unwrap();
+    assert!(
+        after.contains(&format!("{:.2}", scores["lemma"].as_f64().unwrap())),
+        "{report}"
+    );
+    assert!(scratch.path("web").metadata().unwrap().len() < tiny_model().len() as u64);
+
+    scratch
+        .run("export -m m --out ./m")
+        .failure("would be lost");
+    assert_eq!(std::fs::read(scratch.path("m")).unwrap(), tiny_model());
+}
+
+#[test]
+fn info_describes_a_model() {
+    let scratch = Scratch::with_model();
+    let info = scratch.run("info m --json").json();
+    assert_eq!([&info["language"], &info["preset"]], ["en", "default"]);
+    assert_eq!(info["bytes"], tiny_model().len());
+    assert!(
+        scratch
+            .run("info --model m")
+            .success()
+            .stdout
+            .contains("lemma, autoencode, pos")
+    );
+}
+
+#[test]
+fn english_is_built_in() {
+    assert_eq!(
+        Scratch::new()
+            .pipe("lemmatize --format text", "The children were here")
+            .success()
+            .stdout,
+        "the child be here\n"
+    );
+}
+
+#[test]
+fn a_damaged_or_absent_model_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write("half", &tiny_model()[..tiny_model().len() / 2]);
+    scratch.run("info half").failure("cannot load half");
+    scratch.run("lemmatize -m gone").failure("cannot load gone");
+}
+
+#[test]
+#[cfg(not(feature = "cuda"))]
+fn a_device_that_was_not_built_in_is_refused() {
+    Scratch::new()
+        .run("lemmatize --device cuda")
+        .failure("--features cuda");
+}
