@@ -12,6 +12,7 @@ const MARKER_SIZE: f32 = 10.0;
 const HEADING_SIZE: f32 = 15.0;
 /// Above the grid stand the heading, the name of the axis and the column labels.
 const GRID_TOP: f32 = 66.0;
+const LABEL_BASELINE: f32 = GRID_TOP - 7.0;
 const PROBABILITY_WIDTH: f32 = 76.0;
 const BAR_WIDTH: f32 = 34.0;
 const LEGEND_WIDTH: f32 = 236.0;
@@ -61,7 +62,7 @@ impl Tick {
         let look = if self.is_marker || is_context {
             MUTED
         } else {
-            r#"font-weight="600""#
+            r#"class="word-symbol" font-weight="600""#
         };
         let (size, label) = (self.size(), &self.label);
         format!(
@@ -120,16 +121,14 @@ impl<'a> Heatmap<'a> {
     }
 
     pub fn draw(&self) -> String {
-        let (head, output) = (self.head(), &self.output);
-        let mut content = format!(
-            r#"<title>Attention heatmap. {head}: {output}</title><desc>{}</desc><text y="16" font-size="{HEADING_SIZE}"><tspan {MUTED}>{head}: </tspan><tspan font-weight="bold">{output}</tspan></text>"#,
-            self.describe()
-        );
-        content += &self.draw_axes();
+        let (head, output, description) = (self.head(), &self.output, self.describe());
+        let mut content =
+            format!("<title>Attention heatmap. {head}: {output}</title><desc>{description}</desc>");
+        content += &self.draw_column_labels();
         for (index, (step, row)) in self.trace.steps.iter().zip(&self.rows).enumerate() {
             content += &self.draw_row(step, row, row_top(index));
         }
-        content += &draw_legend(row_top(self.rows.len()) + 14.0);
+        content += &self.draw_margin();
         document(self.width(), self.height(), "img", &content)
     }
 
@@ -169,21 +168,39 @@ impl<'a> Heatmap<'a> {
         start..find("<rc>").or(find("</w>")).unwrap_or(self.columns.len())
     }
 
-    fn draw_axes(&self) -> String {
-        let baseline = GRID_TOP - 7.0;
-        let mut axes = note(self.grid_left, baseline - 20.0, "start", "Input")
-            + &note(self.grid_left - 8.0, baseline, "end", "Output")
-            + &note(self.grid_right + 8.0, baseline, "start", "Probability");
+    fn draw_column_labels(&self) -> String {
+        let mut labels = note(
+            self.grid_right + 8.0,
+            LABEL_BASELINE,
+            "start",
+            "Probability",
+        );
         let word = self.word_columns();
         for (index, (tick, left)) in self.columns.iter().enumerate() {
             let middle = left + tick.width() / 2.0;
-            axes += &tick.draw(middle, baseline, "middle", !word.contains(&index));
+            labels += &tick.draw(middle, LABEL_BASELINE, "middle", !word.contains(&index));
         }
-        axes
+        labels
+    }
+
+    /// All that should stay in view while a wide heatmap scrolls.
+    fn draw_margin(&self) -> String {
+        let (head, output) = (self.head(), &self.output);
+        let backdrop = bounds(-2.0, 0.0, self.grid_left, self.height());
+        let mut margin = format!(
+            r#"<g class="margin"><rect {backdrop} class="backdrop" fill="none"/><text y="16" font-size="{HEADING_SIZE}"><tspan {MUTED}>{head}: </tspan><tspan font-weight="bold">{output}</tspan></text>"#
+        );
+        let right = self.grid_left - 8.0;
+        margin += &note(self.grid_left, LABEL_BASELINE - 20.0, "start", "Input");
+        margin += &note(right, LABEL_BASELINE, "end", "Output");
+        for (index, row) in self.rows.iter().enumerate() {
+            margin += &row.draw(right, row_top(index) + 16.0, "end", false);
+        }
+        margin + &draw_legend(row_top(self.rows.len()) + 14.0) + "</g>"
     }
 
     fn draw_row(&self, step: &Step, row: &Tick, top: f32) -> String {
-        let mut drawn = row.draw(self.grid_left - 8.0, top + 16.0, "end", false);
+        let mut drawn = String::new();
         for ((column, left), &weight) in self.columns.iter().zip(&step.attention) {
             let cell = bounds(*left, top, column.width() - 1.0, CELL - 1.0);
             drawn += &format!("<rect {cell} {GRID}/>");

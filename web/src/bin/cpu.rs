@@ -1,2 +1,5 @@
-use lemmascope_web as _;
-fn main() {}
+//! The small bundle, which computes on the CPU.
+
+fn main() {
+    lemmascope_web::report_panics();
+}

@@ -1,0 +1,10 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["dist", "target"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  { files: ["web/**"], languageOptions: { globals: globals.browser } },
+  { files: ["scripts/**", "web/tests/**"], languageOptions: { globals: globals.node } },
+];

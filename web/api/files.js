@@ -1,0 +1,65 @@
+// Fetches what a model needs: its file, and the WebAssembly that runs it.
+
+/** @import { Bundle, Device, Progress } from "./types.js" */
+
+/** @type {Map<Device, Promise<Bundle>>} */
+const bundles = new Map();
+
+/**
+ * Starts the bundle of a device, once.
+ * @param {Device} device
+ * @returns {Promise<Bundle>}
+ */
+export function loadBundle(device) {
+  let bundle = bundles.get(device);
+  if (!bundle) {
+    bundle = instantiate(device);
+    bundles.set(device, bundle);
+    bundle.catch(() => bundles.delete(device));
+  }
+  return bundle;
+}
+
+/**
+ * @param {Device} device
+ * @returns {Promise<Bundle>}
+ */
+async function instantiate(device) {
+  const bundle = await import(new URL(`../wasm/lemmascope-${device}.js`, import.meta.url).href);
+  await bundle.default();
+  return bundle;
+}
+
+/**
+ * @param {string | URL} url
+ * @param {(progress: Progress) => void} [onProgress]
+ * @returns {Promise<Uint8Array>}
+ */
+export async function download(url, onProgress) {
+  // The browser checks its copy with the server, so a wrong answer is never used again.
+  const response = await fetch(url, { cache: "no-cache" });
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  if (response.headers.get("content-type")?.startsWith("text/html")) {
+    throw new Error("the server sent a web page in its place");
+  }
+  // The length of a compressed response is not the length of the file.
+  const isCompressed = response.headers.has("content-encoding");
+  const total = isCompressed ? null : Number(response.headers.get("content-length")) || null;
+  let loaded = 0;
+  const counter = new TransformStream({
+    transform(chunk, output) {
+      loaded += chunk.length;
+      onProgress?.({ loaded, total });
+      output.enqueue(chunk);
+    },
+  });
+  return new Uint8Array(await new Response(response.body?.pipeThrough(counter)).arrayBuffer());
+}
+
+/**
+ * @param {unknown} error
+ * @returns {string}
+ */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}

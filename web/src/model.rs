@@ -1,0 +1,112 @@
+//! A loaded model.
+
+use lemmascope::Device;
+use lemmascope::predict::{Lemmatizer, Options, Task};
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::{Serializer, from_value};
+use wasm_bindgen::prelude::*;
+
+use crate::tokens;
+
+/// A [`Lemmatizer`] on one device.
+#[wasm_bindgen]
+pub struct Model(Lemmatizer);
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct JsOptions {
+    autoencode: bool,
+    attention: bool,
+    alternatives: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct JsInfo<'a> {
+    language: Option<&'a str>,
+    credit: Option<&'a str>,
+    licence: Option<&'a str>,
+    training_words: usize,
+    parameters: usize,
+    tasks: &'a [Task],
+    tags: &'a [String],
+}
+
+#[wasm_bindgen]
+impl Model {
+    /// Reads a model file onto the CPU.
+    #[wasm_bindgen(js_name = onCpu)]
+    pub fn on_cpu(bytes: &[u8]) -> Result<Model, JsError> {
+        Ok(Self(Lemmatizer::from_bytes(bytes, &Device::flex())?))
+    }
+
+    /// Reads a model file onto a GPU.
+    #[cfg(feature = "webgpu")]
+    #[wasm_bindgen(js_name = onGpu)]
+    pub fn on_gpu(bytes: &[u8], gpu: &Gpu) -> Result<Model, JsError> {
+        Ok(Self(Lemmatizer::from_bytes(bytes, &gpu.0)?))
+    }
+
+    /// What the model file says about itself.
+    pub fn info(&self) -> Result<JsValue, JsError> {
+        let info = self.0.info();
+        to_js(&JsInfo {
+            language: info.language.as_deref(),
+            credit: info.credit.as_deref(),
+            licence: info.licence.as_deref(),
+            training_words: info.training_words,
+            parameters: self.0.parameter_count(),
+            tasks: &self.0.config().tasks,
+            tags: self.0.tags(),
+        })
+    }
+
+    /// The sentences of a text, each a list of `{ form, start, end }`.
+    pub fn split(&self, text: &str) -> Result<JsValue, JsError> {
+        to_js(&tokens::locate(text, self.0.tokenizer().split(text)))
+    }
+
+    /// An analysis for each form of each sentence.
+    pub async fn analyze(&self, sentences: JsValue, options: JsValue) -> Result<JsValue, JsError> {
+        let owned: Vec<Vec<String>> = from_value(sentences)?;
+        let sentences: Vec<Vec<&str>> = owned
+            .iter()
+            .map(|forms| forms.iter().map(String::as_str).collect())
+            .collect();
+        let JsOptions {
+            autoencode,
+            attention,
+            alternatives,
+        } = from_value(options)?;
+        let options = Options {
+            autoencode,
+            attention,
+            alternatives,
+        };
+        to_js(&self.0.analyze(&sentences, &options).await?)
+    }
+
+    /// [`Model::analyze`] for a model on the CPU, where nothing is ever waited for.
+    #[wasm_bindgen(js_name = analyzeNow)]
+    pub fn analyze_now(&self, sentences: JsValue, options: JsValue) -> Result<JsValue, JsError> {
+        pollster::block_on(self.analyze(sentences, options))
+    }
+}
+
+/// The browser's WebGPU device.
+#[cfg(feature = "webgpu")]
+#[wasm_bindgen]
+pub struct Gpu(Device);
+
+#[cfg(feature = "webgpu")]
+#[wasm_bindgen]
+impl Gpu {
+    /// Asks the browser for its device. burn allows this once, so all models share the result.
+    pub async fn open() -> Result<Gpu, JsError> {
+        Ok(Self(Device::wgpu_options().init_async().await?))
+    }
+}
+
+fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(value.serialize(&Serializer::json_compatible())?)
+}

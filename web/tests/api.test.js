@@ -1,0 +1,89 @@
+// The JavaScript interface, called as another site would call it.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { assertSameWords, launch, visit } from "./site.js";
+import { lemmatize } from "./trainer.js";
+
+const TEXT = "😀 Cafe\u0301s opened.\r\n\r\nThe 𝒳 geese blicked 水.";
+const FIELDS = ["form", "lemma", "upos", "feats", "start", "end", "known", "origin"];
+
+const browser = await launch();
+after(() => browser.close());
+
+/** An empty page whose global `model` is the English one. */
+async function open(t, device) {
+  const replaced = { "": { type: "text/html", body: "<!doctype html>" } };
+  const { page } = await visit(t, browser, { replaced });
+  await page.evaluate(async (device) => {
+    const { load } = await import("/api/index.js");
+    const onProgress = (progress) => (window.progress = progress);
+    window.model = await load("models/en.safetensors", { device, onProgress });
+  }, device);
+  return page;
+}
+
+test("lemmatize and analyze give the command line's words, with UTF-16 offsets", async (t) => {
+  const page = await open(t);
+  const expected = lemmatize("dist/models/en.safetensors", TEXT);
+  const words = await page.evaluate((text) => window.model.lemmatize(text), TEXT);
+  assertSameWords(words, expected, FIELDS);
+  for (const { form, start, end } of words) assert.equal(TEXT.slice(start, end), form);
+
+  const traced = await page.evaluate(
+    (text) => window.model.analyze(text, { attention: true }),
+    TEXT,
+  );
+  assertSameWords(traced, expected, FIELDS);
+  const { traces } = traced.find((word) => word.form === "blicked");
+  assert.deepEqual(
+    traces.map((trace) => trace.task),
+    ["lemma", "autoencode", "pos"],
+  );
+  for (const { attention } of traces.flatMap((trace) => trace.steps)) {
+    assert.ok(Math.abs(attention.reduce((sum, weight) => sum + weight) - 1) < 1e-4);
+  }
+  const { loaded, total } = await page.evaluate(() => window.progress);
+  assert.equal(loaded, total);
+});
+
+test("a text of several batches loses no word", async (t) => {
+  const page = await open(t);
+  const starts = await page.evaluate(() =>
+    window.model.lemmatize("The cat ran off ! ".repeat(900)).map((word) => word.start),
+  );
+  const expected = Array.from({ length: 4500 }, (_, n) => 18 * Math.floor(n / 5) + 4 * (n % 5));
+  assert.deepEqual(starts, expected);
+});
+
+test("empty text gives nothing, and wrong input a clear error", async (t) => {
+  const page = await open(t);
+  assert.deepEqual(await page.evaluate(() => window.model.lemmatize(" \n")), []);
+  await assert.rejects(
+    page.evaluate(() => window.model.lemmatize(7)),
+    /Expected a string/,
+  );
+  await assert.rejects(
+    page.evaluate(() => window.model.lemmatize("a".repeat(5e6 + 1))),
+    /limit/,
+  );
+});
+
+test("without an adapter, auto takes the CPU and webgpu refuses", async (t) => {
+  const page = await open(t, "auto");
+  assert.equal(await page.evaluate(() => window.model.device), "cpu");
+  await assert.rejects(open(t, "webgpu"), /no WebGPU adapter/);
+});
+
+test("memory does not grow over 200 runs of one text", async (t) => {
+  const page = await open(t);
+  const [early, late] = await page.evaluate(async (text) => {
+    const { memory } = await (await import("/wasm/lemmascope-cpu.js")).default();
+    const sizeAfter = async (runs) => {
+      for (let run = 0; run < runs; run++) await window.model.analyze(text, { attention: true });
+      return memory.buffer.byteLength;
+    };
+    return [await sizeAfter(10), await sizeAfter(200)];
+  }, TEXT);
+  assert.equal(late, early);
+});

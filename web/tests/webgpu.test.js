@@ -1,0 +1,114 @@
+// The page on WebGPU, through SwiftShader, and what it does when the GPU fails.
+
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { answered, assertShows, launch, select, visit } from "./site.js";
+import { lemmatize, trainTinyModel } from "./trainer.js";
+
+const TEXT = "The pigs jumped";
+
+const folder = mkdtempSync(join(tmpdir(), "lemmascope-"));
+const models = {
+  default: trainTinyModel(folder, "default"),
+  thesis: trainTinyModel(folder, "thesis"),
+};
+const browser = await launch({ webgpu: true });
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+/** Opens the page with a tiny model. `fault` runs in each worker, where it can break WebGPU. */
+function open(t, { preset = "default", fault = () => {}, replaced, before } = {}) {
+  const entry = {
+    file: "tiny",
+    name: "Tiny",
+    description: "",
+    examples: [{ text: TEXT, word: "The" }],
+  };
+  const worker = `(${fault})();\n${readFileSync("dist/page/worker.js")}`;
+  return visit(t, browser, {
+    before,
+    replaced: {
+      "models/manifest.json": { body: JSON.stringify({ models: [entry] }) },
+      "models/tiny": { body: readFileSync(models[preset]) },
+      "page/worker.js": { type: "text/javascript", body: worker },
+      ...replaced,
+    },
+  });
+}
+
+async function assertCpuTookOver(page, text) {
+  assert.match(await page.locator("#gpu-notice:visible").textContent(), /the CPU has taken over/);
+  await answered(page, "cpu");
+  assert.ok(await page.isChecked("#cpu"));
+  assert.equal(await page.inputValue("#text"), text);
+  await assertShows(page, lemmatize(models.default, text));
+}
+
+for (const [preset, model] of Object.entries(models)) {
+  test(`${preset} preset: WebGPU gives the command line's predictions once it is chosen`, async (t) => {
+    const { page, requests } = await open(t, { preset });
+    await answered(page, "cpu");
+    await page.waitForSelector("#webgpu:enabled");
+    assert.ok(await page.isChecked("#cpu"), "a software adapter is never the automatic choice");
+    assert.ok(!requests.some((path) => path.includes("webgpu")));
+    await select(page, "pigs");
+    const attentionOnCpu = await page.locator("#detail desc").allTextContents();
+
+    await page.check("#webgpu");
+    await answered(page, "webgpu");
+    assert.match(await page.textContent("#status"), /on WebGPU/);
+    await assertShows(page, lemmatize(model, TEXT));
+    await select(page, "The");
+    await select(page, "pigs");
+    assert.deepEqual(await page.locator("#detail desc").allTextContents(), attentionOnCpu);
+
+    await page.check("#cpu");
+    await answered(page, "cpu");
+  });
+}
+
+test("a hardware adapter is taken unasked, and the CPU takes over when it is lost", async (t) => {
+  const { page } = await open(t, {
+    before: (page) =>
+      page.addInitScript(() => {
+        Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
+      }),
+    // The device is lost at the first submission after the word "owls" has reached the worker.
+    fault: () => {
+      const { requestDevice } = GPUAdapter.prototype;
+      const { submit } = GPUQueue.prototype;
+      let device, isDoomed;
+      addEventListener("message", ({ data }) => (isDoomed = JSON.stringify(data).includes("owls")));
+      GPUAdapter.prototype.requestDevice = async function (descriptor) {
+        return (device = await requestDevice.call(this, descriptor));
+      };
+      GPUQueue.prototype.submit = function (commands) {
+        submit.call(this, commands);
+        if (isDoomed) device.destroy();
+      };
+    },
+  });
+  await answered(page, "webgpu");
+  await page.fill("#text", "The owls sailed");
+  await assertCpuTookOver(page, "The owls sailed");
+});
+
+test("a GPU that returns zeros is not believed", async (t) => {
+  const fault = () => (GPUQueue.prototype.submit = () => {});
+  const { page } = await open(t, { fault });
+  await page.click("#webgpu");
+  await assertCpuTookOver(page, TEXT);
+});
+
+test("the CPU takes over when the WebGPU bundle is missing", async (t) => {
+  const { page } = await open(t, {
+    replaced: { "wasm/lemmascope-webgpu_bg.wasm": { status: 404 } },
+  });
+  await page.click("#webgpu");
+  await assertCpuTookOver(page, TEXT);
+});
