@@ -9,6 +9,12 @@ use console::{Alignment, measure_text_width, pad_str};
 use indicatif::HumanCount;
 use serde::Serialize;
 
+/// The reader of the results, such as `head`, has all that it wants. This ends a command without
+/// failing it, which a broken connection or any other broken pipe must not.
+#[derive(Debug, thiserror::Error)]
+#[error("standard output was closed")]
+pub struct ClosedPipe;
+
 /// Writes results, at once.
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
@@ -17,10 +23,13 @@ pub fn print(text: &str) -> Result<()> {
     } else {
         text.into()
     };
-    stdout
+    match stdout
         .write_all(text.as_bytes())
         .and_then(|()| stdout.flush())
-        .context("cannot write the output")
+    {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(ClosedPipe.into()),
+        outcome => outcome.context("cannot write the output"),
+    }
 }
 
 /// Writes one JSON value as the result.

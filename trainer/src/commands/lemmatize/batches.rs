@@ -1,5 +1,6 @@
 //! Reads the inputs, one after another, in batches of sentences.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -10,8 +11,10 @@ use super::text::TextReader;
 use super::{Args, Existing, InputArg};
 use crate::files::{Input, describe};
 
-/// Enough for the network to work efficiently, and little enough to keep memory small.
-const BATCH_WORDS: usize = 4000;
+/// The threads share this many words, so that a machine with more cores needs little more memory.
+const WORDS_UNDER_WAY: usize = 8000;
+/// Fewer words a batch waste the network's time, and more save none.
+const BATCH_WORDS: RangeInclusive<usize> = 500..=2000;
 /// After this much silence a batch is sent off as it is. No result depends on where batches end.
 const LULL: Duration = Duration::from_millis(2);
 
@@ -116,34 +119,33 @@ impl Reader {
 
     /// Reads until the batch is full or the input pauses. Returns whether there may be more.
     fn fill(&mut self, records: &mut Vec<Record>) -> Result<bool, ReadError> {
+        let share = WORDS_UNDER_WAY / rayon::current_num_threads();
         let mut words = 0;
-        while words < BATCH_WORDS {
-            let start = records.len();
-            let has_more = match self {
-                Self::Conllu(reader) => reader
-                    .next()
-                    .transpose()?
-                    .map(|record| records.push(record))
-                    .is_some(),
-                Self::Table(reader) => reader
-                    .next()
-                    .transpose()?
-                    .map(|record| records.push(record))
-                    .is_some(),
-                Self::Text(reader) => reader.read(records)?,
+        while words < share.clamp(*BATCH_WORDS.start(), *BATCH_WORDS.end()) {
+            let record = match self {
+                Self::Conllu(reader) => reader.next(),
+                Self::Table(reader) => reader.next(),
+                Self::Text(reader) => reader.next(),
             };
-            if !has_more {
+            let Some(record) = record.transpose()? else {
                 return Ok(false);
-            }
-            words += records[start..]
-                .iter()
-                .map(|record| record.sentence.words.len().max(1))
-                .sum::<usize>();
-            // A table's reader works ahead of its records, so a pause says nothing about them.
-            if words > 0 && !matches!(self, Self::Table(_)) && self.input().pauses_for(LULL) {
+            };
+            words += record.sentence.words.len().max(1);
+            records.push(record);
+            if self.pauses() {
                 break;
             }
         }
         Ok(true)
+    }
+
+    /// Whether the next sentence has to wait for whoever writes the input.
+    fn pauses(&mut self) -> bool {
+        match self {
+            // A table is read far ahead of its sentences, so nobody can converse in one.
+            Self::Table(_) => false,
+            Self::Text(reader) if reader.has_sentence() => false,
+            Self::Text(_) | Self::Conllu(_) => self.input().pauses_for(LULL),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Feeds raw text to the tokenizer as it arrives.
 
+use std::collections::VecDeque;
 use std::io::BufRead;
 
 use lemmascope::corpus::{Cause, ReadError, Record, Sentence};
@@ -8,6 +9,7 @@ use lemmascope::tokenize::{Layout, Stream, Tokenizer};
 use super::offsets::{Offsets, Unit};
 use crate::files::Input;
 
+/// An iterator over the sentences of raw text.
 pub struct TextReader {
     pub input: Input,
     stream: Stream,
@@ -17,6 +19,8 @@ pub struct TextReader {
     line: usize,
     /// Whether the text so far ends with a line that may not have been answered yet.
     is_at_line_end: bool,
+    has_ended: bool,
+    ready: VecDeque<Sentence>,
 }
 
 impl TextReader {
@@ -28,12 +32,18 @@ impl TextReader {
             partial: Vec::new(),
             line: 1,
             is_at_line_end: false,
+            has_ended: false,
+            ready: VecDeque::new(),
         }
     }
 
-    /// Reads the next piece, and adds the sentences that it completes. Returns whether there may
-    /// be more.
-    pub fn read(&mut self, records: &mut Vec<Record>) -> Result<bool, ReadError> {
+    /// Whether the next sentence is there without any more input.
+    pub fn has_sentence(&self) -> bool {
+        !self.ready.is_empty()
+    }
+
+    /// Reads the next piece, and queues the sentences that it completes.
+    fn read(&mut self) -> Result<(), ReadError> {
         // A line end is only a wrap, unless its writer then stops to wait for the answer.
         let is_awaited =
             std::mem::take(&mut self.is_at_line_end) && self.input.pauses_for(Input::PAUSE);
@@ -46,13 +56,9 @@ impl TextReader {
             }
             None => self.stream.flush(),
         };
-        records.extend(sentences.into_iter().map(|sentence| self.record(sentence)));
-        Ok(is_awaited || text.is_some())
-    }
-
-    fn record(&mut self, mut sentence: Sentence) -> Record {
-        self.offsets.convert(&mut sentence);
-        sentence.into()
+        self.ready.extend(sentences);
+        self.has_ended = !is_awaited && text.is_none();
+        Ok(())
     }
 
     /// Whatever whole characters have arrived, or `None` at the end.
@@ -68,8 +74,7 @@ impl TextReader {
                 Err(Cause::NotUtf8.at(self.line))
             };
         }
-        let bytes = [&self.partial, arrived].concat();
-        let length = arrived.len();
+        let (bytes, length) = ([&self.partial, arrived].concat(), arrived.len());
         self.input.consume(length);
 
         let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
@@ -83,5 +88,21 @@ impl TextReader {
         } else {
             Ok(Some(text.to_owned()))
         }
+    }
+}
+
+impl Iterator for TextReader {
+    type Item = Result<Record, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() && !self.has_ended {
+            if let Err(error) = self.read() {
+                self.has_ended = true;
+                return Some(Err(error));
+            }
+        }
+        let mut sentence = self.ready.pop_front()?;
+        self.offsets.convert(&mut sentence);
+        Some(Ok(sentence.into()))
     }
 }
