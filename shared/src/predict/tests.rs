@@ -1,1 +1,350 @@
+//! Prediction as a whole, with small models of a made-up language.
 
+use std::sync::LazyLock;
+
+use burn::tensor::Device;
+use pollster::block_on;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::*;
+use crate::bundle::{BundleError, Precision};
+use crate::corpus::{Sentence, Word};
+use crate::model::dropout::Dropout;
+use crate::model::input::Input;
+use crate::model::{MAX_SENTENCE, Preset};
+use crate::random::generator;
+use crate::train::toy::{self, PRESETS};
+
+static MODELS: LazyLock<[Lemmatizer; 2]> =
+    LazyLock::new(|| PRESETS.map(|preset| toy::train(preset, 6, toy::corpus(60))));
+
+const EVERYTHING: Options = Options {
+    autoencode: true,
+    attention: true,
+    alternatives: 3,
+};
+
+fn analyze(model: &Lemmatizer, sentence: &str, options: &Options) -> Vec<Analysis> {
+    block_on(model.analyze(&[sentence.split(' ').collect()], options))
+        .unwrap()
+        .remove(0)
+}
+
+fn lemmas(model: &Lemmatizer, sentence: &str) -> Vec<String> {
+    analyze(model, sentence, &Options::default())
+        .into_iter()
+        .map(|analysis| analysis.lemma.unwrap())
+        .collect()
+}
+
+#[track_caller]
+fn assert_same(left: &[Analysis], right: &[Analysis]) {
+    assert_eq!(left.len(), right.len());
+    for (left, right) in left.iter().zip(right) {
+        assert_eq!(
+            (&left.lemma, &left.upos, &left.feats),
+            (&right.lemma, &right.upos, &right.feats)
+        );
+        assert!(
+            (left.confidence - right.confidence).abs() < 1e-4,
+            "{left:?} {right:?}"
+        );
+    }
+}
+
+/// Watson's fork trained its second decoder layer one way, and decoded with it in another.
+#[test]
+fn decoding_step_by_step_gives_the_training_passs_probabilities() {
+    let forms = ["la", "tomøkes", "nu", "Bires"].map(String::from);
+    for model in &*MODELS {
+        let analyses = analyze(model, &forms.join(" "), &EVERYTHING);
+        let input = Input {
+            forms: &forms,
+            words: 0..forms.len(),
+            own_tags: None,
+        };
+        let (encoded, _) = model.network.encode(
+            &[input],
+            &model.vocabulary,
+            &model.lexicon,
+            &mut Dropout::default(),
+        );
+        for (index, task) in [Task::Lemma, Task::Autoencode, Task::Pos]
+            .into_iter()
+            .enumerate()
+        {
+            let Some(decoder) = model.network.decoder(task) else {
+                continue;
+            };
+            let traces: Vec<&Trace> = analyses
+                .iter()
+                .map(|analysis| &analysis.traces[index])
+                .collect();
+            let spell = |word: usize| {
+                model.network.frame(task).spell(
+                    &traces[word].output,
+                    &model.vocabulary.alphabet,
+                    Some(&encoded.source(word).extension),
+                )
+            };
+            let targets: Vec<_> = (0..forms.len()).map(spell).collect();
+            let (decoding, state) =
+                decoder.begin(encoded.memory(&[0, 1, 2, 3]), &mut Dropout::default());
+            let forced: Vec<f32> = decoding
+                .force(state, &targets)
+                .into_data()
+                .try_into_vec()
+                .unwrap();
+            let decoded: Vec<f32> = (0..100)
+                .flat_map(|step| {
+                    traces
+                        .iter()
+                        .filter_map(move |trace| Some(trace.steps.get(step)?.probability))
+                })
+                .collect();
+            assert_eq!(forced.len(), decoded.len());
+            assert!(
+                forced
+                    .iter()
+                    .zip(&decoded)
+                    .all(|(forced, decoded)| (forced.ln() - decoded.ln()).abs() < 1e-4),
+                "{forced:?} {decoded:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_words_result_does_not_depend_on_its_batch() {
+    let sentences = toy::sentences(30, 5);
+    let mut forms: Vec<Vec<&str>> = sentences.iter().map(Sentence::forms).collect();
+    forms.extend([vec![], vec!["ßtraßenbahnhaltestellenes", "水"]]);
+    for model in &*MODELS {
+        let together = block_on(model.analyze(&forms, &Options::default())).unwrap();
+        let reversed = block_on(model.analyze(
+            &forms.iter().rev().cloned().collect::<Vec<_>>(),
+            &Options::default(),
+        ))
+        .unwrap();
+        for ((sentence, together), reversed) in
+            forms.iter().zip(&together).zip(reversed.iter().rev())
+        {
+            assert_same(together, reversed);
+            assert_same(
+                together,
+                &block_on(model.analyze(std::slice::from_ref(sentence), &Options::default()))
+                    .unwrap()[0],
+            );
+        }
+    }
+}
+
+#[test]
+fn asking_for_more_changes_nothing_and_the_traces_are_whole() {
+    for model in &*MODELS {
+        let sentence = "la kumires nu dotes 42";
+        let analyses = analyze(model, sentence, &EVERYTHING);
+        assert_same(&analyses, &analyze(model, sentence, &Options::default()));
+        for analysis in analyses {
+            assert_eq!(analysis.traces.len(), 3);
+            assert!(
+                analysis.origin != Origin::Decoder
+                    || analysis.lemma.as_ref() == Some(&analysis.traces[0].output)
+            );
+            for (trace, step) in analysis
+                .traces
+                .iter()
+                .flat_map(|trace| trace.steps.iter().map(move |step| (trace, step)))
+            {
+                assert_eq!(step.attention.len(), trace.source.len());
+                assert!((step.attention.iter().sum::<f32>() - 1.0).abs() < 1e-4);
+            }
+            assert!(
+                analysis
+                    .alternatives
+                    .iter()
+                    .all(|other| Some(&other.lemma) != analysis.lemma.as_ref())
+            );
+            assert!(
+                analysis.confidence
+                    + analysis
+                        .alternatives
+                        .iter()
+                        .map(|other| other.confidence)
+                        .sum::<f32>()
+                    <= 1.0 + 1e-5
+            );
+        }
+    }
+}
+
+#[test]
+fn the_tagger_attends_to_three_words_on_each_side() {
+    let analyses = analyze(&MODELS[0], "a b c d ef g h i j", &EVERYTHING);
+    assert_eq!(
+        analyses[4].traces[2].source,
+        ["b", "c", "d", "<w>", "e", "f", "</w>", "g", "h", "i"]
+    );
+    assert_eq!(
+        analyses[0].traces[2].source,
+        ["<w>", "a", "</w>", "b", "c", "d"]
+    );
+}
+
+#[test]
+fn no_lemma_is_empty_looping_or_missing_an_unknown_letter() {
+    let untrained = PRESETS.map(|preset| toy::train(preset, 1, toy::corpus(4)));
+    let pieces = [
+        "a", "ko", "es", "ø", "Ж", "水", "7", "<unk>", "</w>", "é", "ooooooo", "-", "🦉",
+    ];
+    let mut random = generator(&[9]);
+    let forms: Vec<String> = (0..80)
+        .map(|_| {
+            (0..random.random_range(1..14))
+                .map(|_| *pieces.choose(&mut random).unwrap())
+                .collect()
+        })
+        .collect();
+    for model in MODELS.iter().chain(&untrained) {
+        for (form, lemma) in forms.iter().zip(lemmas(model, &forms.join(" "))) {
+            let opaque = |text: &str| {
+                text.to_lowercase()
+                    .chars()
+                    .filter(|c| "øж水7<>/wé-🦉".contains(*c))
+                    .collect::<String>()
+            };
+            let mut written = opaque(&lemma).into_bytes().into_iter();
+            assert!(
+                opaque(form)
+                    .bytes()
+                    .all(|byte| written.any(|own| own == byte)),
+                "{form} {lemma}"
+            );
+            // Training cut at most two characters and added none.
+            assert!(
+                !lemma.is_empty()
+                    && (-4..=2)
+                        .contains(&(lemma.chars().count() as i32 - form.chars().count() as i32)),
+                "{form} {lemma}"
+            );
+        }
+    }
+}
+
+#[test]
+fn huge_words_and_sentences_lose_nothing() {
+    let (word, sentence) = (
+        "ko".repeat(50_000),
+        vec!["la"; 2 * MAX_SENTENCE + 1].join(" "),
+    );
+    for model in &*MODELS {
+        assert!(lemmas(model, &format!("la {word} nu"))[1] == word);
+        assert_eq!(lemmas(model, &sentence).len(), 2 * MAX_SENTENCE + 1);
+    }
+}
+
+#[test]
+fn the_lexicon_answers_for_seen_words_and_overrides_beat_it() {
+    let mut model =
+        Lemmatizer::from_bytes(&MODELS[0].to_bytes(Precision::Float32), &Device::flex()).unwrap();
+    let summary = |model: &Lemmatizer| {
+        analyze(model, "la zzzes", &Options::default())
+            .iter()
+            .map(|word| (word.origin, word.known))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        summary(&model),
+        [(Origin::Lexicon, true), (Origin::Decoder, false)]
+    );
+    model.set_overrides(&[toy::word("la", "lui", "DET")]);
+    assert_eq!(
+        (summary(&model)[0], &*lemmas(&model, "la mires")[0]),
+        ((Origin::Override, true), "lui")
+    );
+}
+
+#[test]
+fn a_word_list_teaches_lemmas_and_a_typo_does_not() {
+    let mut corpus = toy::corpus(30);
+    corpus.train.push(Sentence::from_words(vec![
+        toy::word("la", "le", "DET"),
+        Word {
+            is_typo: true,
+            ..toy::word("tobes", "quixotic", "NOUN")
+        },
+    ]));
+    corpus.word_list.push(Word {
+        upos: None,
+        ..toy::word("mudes", "irregular", "")
+    });
+    let lemmas = lemmas(&toy::train(Preset::Default, 3, corpus), "la tobes la mudes");
+    assert!(
+        lemmas[1] != "quixotic" && lemmas[3] == "irregular",
+        "{lemmas:?}"
+    );
+}
+
+#[test]
+fn a_model_survives_saving_and_loading() {
+    for model in &*MODELS {
+        let bytes = model.to_bytes(Precision::Float32);
+        let loaded = Lemmatizer::from_bytes(&bytes, &Device::flex()).unwrap();
+        assert!(loaded.to_bytes(Precision::Float32) == bytes);
+        assert_eq!(
+            analyze(&loaded, "la kumires nu dotes", &EVERYTHING),
+            analyze(model, "la kumires nu dotes", &EVERYTHING)
+        );
+    }
+}
+
+#[test]
+fn eight_bit_weights_are_smaller_and_give_the_same_lemmas() {
+    let (model, sentence) = (&MODELS[0], "la kumires nu dotes");
+    let bytes = model.to_bytes(Precision::Int8);
+    assert!(2 * bytes.len() < model.to_bytes(Precision::Float32).len());
+    assert_eq!(
+        lemmas(
+            &Lemmatizer::from_bytes(&bytes, &Device::flex()).unwrap(),
+            sentence
+        ),
+        lemmas(model, sentence)
+    );
+}
+
+#[test]
+fn a_damaged_model_is_refused_in_plain_words() {
+    let bytes = MODELS[0].to_bytes(Precision::Int8);
+    let open = |bytes: &[u8]| Lemmatizer::from_bytes(bytes, &Device::flex()).err();
+    assert!(matches!(
+        open(&bytes[..bytes.len() / 2]),
+        Some(BundleError::Incomplete)
+    ));
+    assert!(matches!(open(&bytes[..100]), Some(BundleError::Incomplete)));
+    assert!(matches!(
+        open(b"<!doctype html><title>404</title>"),
+        Some(BundleError::NotAModel)
+    ));
+    assert!(matches!(open(b""), Some(BundleError::NotAModel)));
+
+    let mut newer = bytes.clone();
+    let version = br#"{\"format\":1"#;
+    newer[bytes
+        .windows(version.len())
+        .position(|window| window == version)
+        .unwrap()
+        + version.len()
+        - 1] = b'9';
+    assert!(matches!(
+        open(&newer),
+        Some(BundleError::Newer { format: 9 })
+    ));
+
+    let mut random = generator(&[4]);
+    for _ in 0..200 {
+        let (mut flipped, at) = (bytes.clone(), random.random_range(0..bytes.len()));
+        flipped[at] ^= 1 << random.random_range(0..8);
+        assert!(open(&flipped).is_some(), "byte {at}");
+    }
+}
