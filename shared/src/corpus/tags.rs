@@ -8,10 +8,14 @@ use unicode_normalization::UnicodeNormalization;
 use super::Sentence;
 
 /// The parts of speech of Universal Dependencies.
-pub const UPOS_TAGS: [&str; 17] = [
+const UPOS_TAGS: [&str; 17] = [
     "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN",
     "PUNCT", "SCONJ", "SYM", "VERB", "X",
 ];
+
+pub fn is_upos(tag: &str) -> bool {
+    UPOS_TAGS.contains(&tag)
+}
 
 /// The UPOS for a UniMorph feature bundle, such as `V;PST` or `N;NOM(PL)`.
 pub fn unimorph_upos(features: &str) -> Option<&'static str> {
@@ -65,7 +69,7 @@ fn identity(tag: &str) -> String {
         .collect::<String>()
         .trim_end_matches('.')
         .to_uppercase();
-    if UPOS_TAGS.contains(&plain.as_str()) {
+    if is_upos(&plain) {
         plain
     } else {
         tag.nfc().collect()

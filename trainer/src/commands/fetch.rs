@@ -111,10 +111,12 @@ fn download(url: &str, label: &str) -> Result<File> {
     Ok(file)
 }
 
-/// Creates `out`, in one step, from the corpus, licence and read-me files at the top of the archive.
+/// Puts the archive's top-level corpus, licence and read-me files into `out`, once all are whole.
 fn unpack(archive: File, out: &Path) -> Result<Vec<String>> {
     let out = std::path::absolute(out)?;
-    let parent = out.parent().unwrap_or(&out);
+    // An empty folder is filled and not replaced, since a shell may be standing in it.
+    let is_new = !out.exists();
+    let parent = out.parent().filter(|_| is_new).unwrap_or(&out);
     fs::create_dir_all(parent)?;
     let staging = tempfile::tempdir_in(parent)?;
     let folder = staging.path().join("treebank");
@@ -143,11 +145,15 @@ fn unpack(archive: File, out: &Path) -> Result<Vec<String>> {
         files.iter().any(|name| name.ends_with(".conllu")),
         "it holds no CoNLL-U files"
     );
-    if out.exists() {
-        fs::remove_dir(&out)?;
-    }
-    fs::rename(folder, out)?;
     files.sort();
+    files.dedup();
+    if is_new {
+        fs::rename(folder, out)?;
+    } else {
+        for name in &files {
+            fs::rename(folder.join(name), out.join(name))?;
+        }
+    }
     Ok(files)
 }
 

@@ -77,6 +77,16 @@ fn a_treebank_arrives_with_its_licence_and_nothing_else() {
 }
 
 #[test]
+fn the_latest_release_fills_an_empty_folder() {
+    let scratch = Scratch::new();
+    let body = archive(&TREEBANK[..1]);
+    let (outcome, request) = fetch(&scratch, "Elvish-Toy --out .", ok(body.len()), body);
+    assert!(outcome.success().stderr.contains("none is stated"));
+    assert_eq!(request, "GET /UD_Elvish-Toy/archive/master.tar.gz HTTP/1.1");
+    assert_eq!(scratch.list("."), ["qe_toy-ud-train.conllu"]);
+}
+
+#[test]
 fn a_failed_download_leaves_nothing() {
     let whole = archive(TREEBANK);
     let (half, no_checksum) = (
