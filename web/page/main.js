@@ -12,11 +12,12 @@ import { WordList } from "./words.js";
 /** @import { Card } from "./words.js" */
 
 /** @typedef {{ text: string, word: string }} Example A text, and the word to look at. */
-/** @typedef {{ file: string, name: string, description: string, examples: Example[] }} Entry */
+/** @typedef {{ file: string, name: string, description?: string, examples?: Example[] }} Entry */
 
 const MAX_LENGTH = 20_000;
 const MANIFEST = new URL("../models/manifest.json", import.meta.url);
 const DEVICE_NAMES = { cpu: "the CPU", webgpu: "WebGPU" };
+const GPU_STARTING = "Starting WebGPU. The CPU answers until it is ready.";
 const ADAPTER_NOTES = {
   hardware: "",
   software: "WebGPU is emulated here, so it is very slow.",
@@ -113,7 +114,8 @@ function showInfo(loaded) {
 function showFailure(message) {
   engine = undefined;
   notify("failure", message);
-  status.textContent = "No model is loaded.";
+  status.textContent = "No model is loaded. Reload the page to try again.";
+  deviceNote.textContent = "";
   results.setAttribute("aria-busy", "false");
   words.show([], info);
 }
@@ -129,8 +131,7 @@ function showGpuFailure(reason) {
 function chooseDevice(device) {
   radios[device].checked = true;
   notify("gpu-notice", "");
-  deviceNote.textContent =
-    device === "webgpu" ? "Starting WebGPU. The CPU answers until then." : ADAPTER_NOTES[adapter];
+  deviceNote.textContent = engine && device === "webgpu" ? GPU_STARTING : ADAPTER_NOTES[adapter];
   engine?.use(device);
 }
 
@@ -147,8 +148,8 @@ function loadModel() {
   status.textContent = "Loading the model…";
   byId("about", HTMLElement).hidden = true;
   byId("model-name", HTMLElement).textContent = entry.name;
-  byId("model-description", HTMLElement).textContent = entry.description;
-  const buttons = entry.examples.map((example) => {
+  byId("model-description", HTMLElement).textContent = entry.description ?? "";
+  const buttons = (entry.examples ?? []).map((example) => {
     const button = element("button", "", example.word);
     button.title = example.text;
     button.addEventListener("click", () => chooseExample(example));
@@ -171,11 +172,12 @@ function loadModel() {
 async function start() {
   try {
     entries = JSON.parse(new TextDecoder().decode(await download(MANIFEST))).models;
+    if (!entries?.length) throw new Error("it lists no models");
   } catch (error) {
     return showFailure(`Cannot load ${MANIFEST}: ${messageOf(error)}`);
   }
   picker.append(...entries.map(({ name, file }) => new Option(name, file)));
-  const [example] = entries[0].examples;
+  const example = entries[0].examples?.[0];
   if (example && !text.value) chooseExample(example);
   loadModel();
 

@@ -117,7 +117,7 @@ test("the site works in a subfolder, on a phone, without navigator.gpu", async (
 for (const [fault, answer, message] of [
   ["missing", { status: 404 }, /answered 404/],
   ["a web page", { type: "text/html", body: "<!doctype html>" }, /a web page/],
-  ["cut short", { body: readFileSync(ENGLISH).subarray(0, 100_000) }, /cut short|damaged/],
+  ["cut short", { body: readFileSync(ENGLISH).subarray(0, 100_000) }, /incomplete/],
 ]) {
   test(`a model that is ${fault} is reported, and loads once it is put right`, async (t) => {
     const replaced = { "models/en.safetensors": answer };

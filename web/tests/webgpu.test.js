@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { answered, assertShows, launch, select, visit } from "./site.js";
+import { answered, assertSameWords, assertShows, launch, select, visit } from "./site.js";
 import { lemmatize, trainTinyModel } from "./trainer.js";
 
 const TEXT = "The pigs jumped";
@@ -41,6 +41,15 @@ function open(t, { preset = "default", fault = () => {}, replaced, before } = {}
   });
 }
 
+function poseAsHardware() {
+  Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
+}
+
+/** A GPU that runs nothing leaves its buffers full of zeros, and reports no error. */
+function returnZeros() {
+  GPUQueue.prototype.submit = () => {};
+}
+
 async function assertCpuTookOver(page, text) {
   assert.match(await page.locator("#gpu-notice:visible").textContent(), /the CPU has taken over/);
   await answered(page, "cpu");
@@ -74,10 +83,7 @@ for (const [preset, model] of Object.entries(models)) {
 
 test("a hardware adapter is taken unasked, and the CPU takes over when it is lost", async (t) => {
   const { page } = await open(t, {
-    before: (page) =>
-      page.addInitScript(() => {
-        Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });
-      }),
+    before: (page) => page.addInitScript(poseAsHardware),
     // The device is lost at the first submission after the word "owls" has reached the worker.
     fault: () => {
       const { requestDevice } = GPUAdapter.prototype;
@@ -99,8 +105,7 @@ test("a hardware adapter is taken unasked, and the CPU takes over when it is los
 });
 
 test("a GPU that returns zeros is not believed", async (t) => {
-  const fault = () => (GPUQueue.prototype.submit = () => {});
-  const { page } = await open(t, { fault });
+  const { page } = await open(t, { fault: returnZeros });
   await page.click("#webgpu");
   await assertCpuTookOver(page, TEXT);
 });
@@ -111,4 +116,21 @@ test("the CPU takes over when the WebGPU bundle is missing", async (t) => {
   });
   await page.click("#webgpu");
   await assertCpuTookOver(page, TEXT);
+});
+
+test("the interface's auto device leaves a GPU that starts to return zeros", async (t) => {
+  const { page } = await open(t, {
+    replaced: { "": { type: "text/html", body: "<!doctype html>" } },
+  });
+  await page.evaluate(poseAsHardware);
+  const device = await page.evaluate(async () => {
+    const { load } = await import("/api/index.js");
+    window.model = await load("models/tiny", { device: "auto" });
+    return window.model.device;
+  });
+  assert.equal(device, "webgpu");
+  await page.evaluate(returnZeros);
+  const words = await page.evaluate((text) => window.model.analyze(text), TEXT);
+  assertSameWords(words, lemmatize(models.default, TEXT), ["form", "lemma", "upos"]);
+  assert.equal(await page.evaluate(() => window.model.device), "cpu");
 });
