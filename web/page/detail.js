@@ -8,7 +8,7 @@ const ORIGINS = {
   decoder: "The decoder spelled this lemma, one letter at a time.",
   lexicon: "The lexicon answered: training saw this form with this tag, and taught its lemma.",
   override: "An override answered: it names the lemma of this form.",
-  copy: "The form was copied: it is an address, has no letters or is too long to decode.",
+  copy: "The form was copied: it is an address, has no letters, or is more than the decoder can spell.",
 };
 
 const CAPTIONS = {

@@ -8,6 +8,9 @@ import { element, featuresOf, meter, tagPill } from "./dom.js";
 /** @typedef {{ token: Token, analysis: Analysis, radio: HTMLInputElement }} Card */
 /** @typedef {{ row: HTMLElement, radios: HTMLInputElement[] }} Row */
 
+/** The browser lays out only the parts in view, so even an endless sentence is cheap to show. */
+const PART_WORDS = 100;
+
 /** Shows analysed sentences, and keeps one word selected. */
 export class WordList {
   #container;
@@ -98,10 +101,13 @@ export class WordList {
  * @returns {Row}
  */
 function drawRow(tokens, analyses, info) {
-  const row = element("div", "sentence", drawKey(info));
+  const row = element("div", "sentence");
   const radios = tokens.map(({ form }, index) => {
     const radio = Object.assign(element("input", ""), { type: "radio", name: "word" });
-    row.append(element("label", "card word", radio, ...drawLines(form, analyses[index], info)));
+    if (index % PART_WORDS === 0) row.append(element("div", "part", drawKey(info)));
+    row.lastElementChild?.append(
+      element("label", "card word", radio, ...drawLines(form, analyses[index], info)),
+    );
     return radio;
   });
   return { row, radios };

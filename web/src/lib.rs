@@ -5,4 +5,8 @@ mod model;
 mod panics;
 mod tokens;
 
-pub use panics::report_panics;
+pub use heatmap::heatmap;
+#[cfg(feature = "webgpu")]
+pub use model::Gpu;
+pub use model::Model;
+pub use panics::{on_panic, report_panics};

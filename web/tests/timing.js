@@ -11,9 +11,9 @@ const LONG = readFileSync(process.argv[2], "utf8").slice(0, 19_900);
 /** Runs in the page. */
 async function timeInterface([file, text]) {
   const { load } = await import("/api/index.js");
-  window.model ??= await load(`models/${file}`);
+  window.timed ??= await load(`models/${file}`);
   const started = performance.now();
-  return { words: window.model.lemmatize(text).length, ms: performance.now() - started };
+  return { words: window.timed.lemmatize(text).length, ms: performance.now() - started };
 }
 
 /** Runs in the page: edits the text, and waits until the answer is drawn. */

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::{document, label::Label};
 use crate::predict::{Step, Task, Trace};
 
-const CELL: f32 = 24.0;
+/// The height of a row, and the least width of a column: a window of 50 symbols must fit a screen.
+const CELL: f32 = 21.0;
 const LABEL_SIZE: f32 = 14.0;
 const NOTE_SIZE: f32 = 11.0;
 const MARKER_SIZE: f32 = 10.0;
@@ -29,8 +30,6 @@ const GRID: &str = r##"class="grid" fill="#eef1f6""##;
 const HEAT: &str = r##"class="heat" fill="#1740a6""##;
 const ON_HEAT: &str = r#"class="on-heat" fill="white""#;
 
-const MARKERS: [&str; 5] = ["<w>", "</w>", "<s>", "<lc>", "<rc>"];
-
 /// The label of a row or a column, with its type size.
 struct Tick {
     label: Label,
@@ -41,7 +40,7 @@ impl Tick {
     fn new(symbol: &str) -> Self {
         Self {
             label: Label::axis(symbol),
-            is_marker: MARKERS.contains(&symbol),
+            is_marker: symbol.starts_with('<') && symbol.ends_with('>'),
         }
     }
 
@@ -54,7 +53,8 @@ impl Tick {
     }
 
     fn width(&self) -> f32 {
-        CELL.max(self.label.width(self.size()) + 6.0)
+        let padding = if self.is_marker { 0.0 } else { 6.0 };
+        CELL.max(self.label.width(self.size()) + padding)
     }
 
     /// The word and the output stand out from markers and context.
@@ -194,7 +194,7 @@ impl<'a> Heatmap<'a> {
         margin += &note(self.grid_left, LABEL_BASELINE - 20.0, "start", "Input");
         margin += &note(right, LABEL_BASELINE, "end", "Output");
         for (index, row) in self.rows.iter().enumerate() {
-            margin += &row.draw(right, row_top(index) + 16.0, "end", false);
+            margin += &row.draw(right, row_top(index) + 15.0, "end", false);
         }
         margin + &draw_legend(row_top(self.rows.len()) + 14.0) + "</g>"
     }
@@ -212,7 +212,7 @@ impl<'a> Heatmap<'a> {
                 );
             }
             if weight >= FAINTEST_NUMBERED {
-                let (x, y) = (left + (column.width() - 1.0) / 2.0, top + 15.0);
+                let (x, y) = (left + (column.width() - 1.0) / 2.0, top + 13.5);
                 let look = if weight >= DARK_CELL { ON_HEAT } else { "" };
                 drawn += &format!(
                     r#"<text x="{x}" y="{y}" text-anchor="middle" font-size="{MARKER_SIZE}" pointer-events="none" {look}>{percent:.0}</text>"#
@@ -224,10 +224,10 @@ impl<'a> Heatmap<'a> {
 }
 
 fn draw_probability(probability: f32, left: f32, top: f32) -> String {
-    let bar = |share: f32| bounds(left + 31.0, top + 9.0, (share * BAR_WIDTH).round(), 5.0);
+    let bar = |share: f32| bounds(left + 31.0, top + 7.5, (share * BAR_WIDTH).round(), 5.0);
     format!(
         r#"<text x="{left}" y="{}" font-size="{NOTE_SIZE}">{probability:.2}</text><rect {} {GRID}/><rect {} {MUTED}/>"#,
-        top + 15.5,
+        top + 14.0,
         bar(1.0),
         bar(probability)
     )
