@@ -42,7 +42,7 @@ unlock_cache() { set_lock unlock; }
 # own crates unless they were built from these very files; their dependencies stay.
 forget_other_sources() {
     local stamp="$CARGO_TARGET_DIR/$1.sources" sources
-    sources="$(pwd -P && find Cargo.toml shared trainer web/Cargo.toml web/src -type f -exec cksum {} + | sort)"
+    sources="$(pwd -P && find Cargo.toml shared trainer web/{Cargo.toml,build.rs,src} -type f -exec cksum {} + | sort)"
     if [[ ! -f "$stamp" || "$(<"$stamp")" != "$sources" ]]; then
         cargo clean --quiet --locked -p lemmascope -p lemmascope-web -p trainer "${@:2}"
         mkdir -p "$CARGO_TARGET_DIR"

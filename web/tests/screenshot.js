@@ -5,11 +5,11 @@ import { answered, launch, visit } from "./site.js";
 
 test("docs/screenshot.png", async (t) => {
   const browser = await launch({ webgpu: true });
-  const { page } = await visit(t, browser, { viewport: { width: 1000, height: 900 } });
+  const { page } = await visit(t, browser, { viewport: { width: 1240, height: 900 } });
   t.after(() => browser.close());
   await answered(page);
   await page.waitForSelector("figure");
   const { y, height } = await page.locator("#detail").boundingBox();
-  const clip = { x: 0, y: 0, width: 1000, height: y + height + 20 };
+  const clip = { x: 0, y: 0, width: 1240, height: y + height + 20 };
   await page.screenshot({ path: "docs/screenshot.png", fullPage: true, clip });
 });
