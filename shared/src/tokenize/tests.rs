@@ -155,8 +155,16 @@ fn affixes_reach_new_words_at_either_end() {
         "Quiere sentarse en clase",
         "Quiere sentar se en clase",
     );
+    check(&learned(&["I won't=wo+n't|."]), "He didn't", "He did n't");
     let prefixes = learned(&["kitab waqalam=wa+qalam wabayt=wa+bayt|."]);
     check(&prefixes, "bayt wakitab", "bayt wa kitab");
+}
+
+#[test]
+fn one_misspelling_makes_no_rule() {
+    let mut misspelled = sentence("My dads=dad+s car|.");
+    misspelled.words[2].is_typo = true;
+    check(&Tokenizer::learn(&[misspelled]), "My dads", "My dads");
 }
 
 #[test]
@@ -201,6 +209,15 @@ fn addresses_numbers_and_emoji_stay_whole_whatever_was_learned() {
             }
         }
     }
+}
+
+#[test]
+fn a_number_keeps_its_sign() {
+    check(
+        &learned(&["from -|5 to -|6|."; 20]),
+        "to -5 (-6) or .5",
+        "to -5 ( -6 ) or .5",
+    );
 }
 
 #[test]
