@@ -42,6 +42,15 @@ impl Protocol {
         }
     }
 
+    /// The lemma to score against. The papers knew no missing lemmas, and compared `_` as text.
+    pub fn gold_lemma(self, word: &Word) -> Option<Cow<'_, str>> {
+        let unfilled = (self != Self::Ud && word.upos.is_some()).then_some("_");
+        word.lemma
+            .as_deref()
+            .or(unfilled)
+            .map(|lemma| self.fold(lemma))
+    }
+
     /// The sentences that hold the first `limit` kept words. The rest of the last sentence
     /// stays as context, without its annotation.
     pub fn head(self, mut sentences: Vec<Sentence>, limit: usize) -> Vec<Sentence> {

@@ -13,7 +13,7 @@ impl Lookup {
         let mut forms: HashMap<String, Vec<(String, u32)>> = HashMap::default();
         for Entry { word, count } in entries.iter().filter(|entry| protocol.keeps(&entry.word)) {
             let lemmas = forms.entry(protocol.fold(&word.form).into()).or_default();
-            let Some(lemma) = word.lemma.as_deref().map(|lemma| protocol.fold(lemma)) else {
+            let Some(lemma) = protocol.gold_lemma(word) else {
                 continue;
             };
             match lemmas.iter_mut().find(|(own, _)| *own == lemma) {

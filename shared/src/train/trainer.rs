@@ -432,13 +432,13 @@ impl Lemmatizer {
             let lemma = gold
                 .next()
                 .filter(|word| protocol.keeps(word))
-                .and_then(|word| word.lemma.as_deref());
+                .and_then(|word| protocol.gold_lemma(word));
             if let Some(lemma) = lemma {
                 let right = verdict
                     .ballot
                     .candidates
                     .iter()
-                    .map(|(candidate, _)| protocol.fold(candidate) == protocol.fold(lemma))
+                    .map(|(candidate, _)| protocol.fold(candidate) == lemma)
                     .collect();
                 ballots.push((verdict.ballot, right));
             }
