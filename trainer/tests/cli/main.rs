@@ -1,11 +1,13 @@
-//! The subcommands other than `train`, in one test binary because each binary links burn.
+//! Every subcommand, in one test binary because each binary links burn.
 
-#[path = "../common/mod.rs"]
 mod common;
 
 mod corpora;
 mod fetch;
+#[cfg(feature = "wgpu")]
+mod gpu;
 mod lemmatize;
 mod linguist;
 mod models;
 mod streaming;
+mod train;
