@@ -2,7 +2,7 @@
 
 use lemmascope::Device;
 use lemmascope::predict::{Lemmatizer, Options, Task};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_wasm_bindgen::{Serializer, from_value};
 use wasm_bindgen::prelude::*;
 
@@ -11,14 +11,6 @@ use crate::tokens;
 /// A [`Lemmatizer`] on one device.
 #[wasm_bindgen]
 pub struct Model(Lemmatizer);
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct JsOptions {
-    autoencode: bool,
-    attention: bool,
-    alternatives: usize,
-}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -73,16 +65,7 @@ impl Model {
             .iter()
             .map(|forms| forms.iter().map(String::as_str).collect())
             .collect();
-        let JsOptions {
-            autoencode,
-            attention,
-            alternatives,
-        } = from_value(options)?;
-        let options = Options {
-            autoencode,
-            attention,
-            alternatives,
-        };
+        let options: Options = from_value(options)?;
         to_js(&self.0.analyze(&sentences, &options).await?)
     }
 

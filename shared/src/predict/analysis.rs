@@ -15,7 +15,8 @@ pub enum Task {
 }
 
 /// The optional parts of an [`Analysis`]. Asking for them never changes the lemma or the tag.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Options {
     /// Also run the auto-encoder.
     pub autoencode: bool,
@@ -73,7 +74,7 @@ pub struct Alternative {
 }
 
 /// Where one head of the network looked while it produced its output.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trace {
     /// The head.
     pub task: Task,
@@ -88,7 +89,7 @@ pub struct Trace {
 }
 
 /// One output symbol of a [`Trace`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     /// A character, a marker such as `</w>`, or a whole tag.
     pub symbol: String,
