@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use indicatif::HumanCount;
-use lemmascope::evaluate::{Scores, evaluate};
+use lemmascope::evaluate::{RawScores, Scores, evaluate, evaluate_raw};
 
 use crate::device::DeviceArgs;
 use crate::files::{ModelArgs, ReadArgs};
@@ -19,6 +19,9 @@ pub struct Args {
     model: ModelArgs,
     #[command(flatten)]
     selection: SelectionArgs,
+    /// Start from the `# text` lines, and give the F1 scores of the CoNLL 2018 shared task
+    #[arg(long, conflicts_with_all = ["protocol", "limit"])]
+    raw: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -31,6 +34,19 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let lemmatizer = args.model.load(&args.device.open()?)?;
     let gold = args.selection.head(args.reading.read_corpus(&args.gold)?);
+    if args.raw {
+        ensure!(
+            gold.iter().any(|sentence| sentence.text.is_some()),
+            "{} has no `# text` lines, which --raw starts from",
+            args.gold.display()
+        );
+        let scores = pollster::block_on(evaluate_raw(&lemmatizer, &gold))?;
+        return if args.json {
+            terminal::print_json(&scores)
+        } else {
+            terminal::print(&raw_report(&scores))
+        };
+    }
     let scores = pollster::block_on(evaluate(&lemmatizer, &gold, args.selection.protocol.into()))?;
     ensure!(
         scores.lemma.is_some() || scores.upos.is_some(),
@@ -42,6 +58,22 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         terminal::print(&report(&scores))
     }
+}
+
+fn raw_report(scores: &RawScores) -> String {
+    let rows = [
+        ("sentence", Some(scores.sentence)),
+        ("token", Some(scores.token)),
+        ("word", Some(scores.word)),
+        ("lemma", scores.lemma),
+        ("upos", scores.upos),
+    ];
+    let rows = rows.map(|(name, score)| vec![name.to_owned(), percent(score)]);
+    format!(
+        "{}\nF1 in percent, from the raw text of {}.\n",
+        terminal::table(&rows, 1),
+        count(scores.words, "word")
+    )
 }
 
 fn report(scores: &Scores) -> String {

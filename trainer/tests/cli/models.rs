@@ -31,6 +31,37 @@ fn evaluate_reports_baselines_that_match_a_count_by_hand() {
 }
 
 #[test]
+fn evaluate_raw_scores_the_words_that_the_tokenizer_finds() {
+    let scratch = Scratch::with_model();
+    let row =
+        |(id, form): (usize, &str)| format!("{}\t{form}\t{form}\tX{}\n", id + 1, "\t_".repeat(6));
+    let rows: String = ["hens", "saw", "sea", "gulls"]
+        .into_iter()
+        .enumerate()
+        .map(row)
+        .collect();
+    // Two of the four gold words are among the three that are found.
+    scratch.write("gold.conllu", format!("# text = hens saw seagulls\n{rows}"));
+    let scores = scratch.run("evaluate gold.conllu -m m --raw --json").json();
+    assert_eq!(scores["sentence"], 100.0);
+    assert!(scores["lemma"].is_number() && scores["upos"].is_number());
+    let report = scratch
+        .run("evaluate gold.conllu -m m --raw")
+        .success()
+        .stdout;
+    assert!(
+        report
+            .lines()
+            .any(|line| line.split_whitespace().eq(["word", "57.14"]))
+    );
+
+    scratch.write("bare.conllu", rows);
+    scratch
+        .run("evaluate bare.conllu -m m --raw")
+        .failure("no `# text` lines");
+}
+
+#[test]
 fn explain_draws_three_heatmaps_in_the_terminal_and_as_svg() {
     let scratch = Scratch::with_model();
     let output = scratch
