@@ -8,6 +8,8 @@
 //! The crate touches no file, terminal or page, so the CLI and the browser share all of it.
 
 #![deny(missing_docs)]
+// Initial weights and word counts belong to the model, though only training asks for them.
+#![cfg_attr(not(feature = "train"), allow(dead_code))]
 
 pub mod bundle;
 pub mod corpus;

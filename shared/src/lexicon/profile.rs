@@ -1,23 +1,38 @@
 //! What the lexicon tells the sentence encoder about a form.
 
 use super::relatives::Relative;
+use super::rhymes::Rhyme;
+use crate::text::Shape;
 
-/// Three numbers for each tag: how often the form had it, how well a rule leads to a known lemma
-/// with it, and how much of the form such a lemma spells.
+/// Votes that go to no tag, so that a few short rhymes count for little.
+const ABSTENTIONS: f32 = 10.0;
+
+/// The form's shape, and five numbers for each tag: how often the form had it in any case and in
+/// this one, how well a rule leads to a known lemma with it, how much of the form such a lemma
+/// spells, and how many of the form's rhymes have it.
 pub struct Profile {
-    counts: Vec<u32>,
+    shape: Shape,
+    counts: [Vec<u32>; 2],
     by_rule: Vec<f32>,
     by_stem: Vec<f32>,
+    by_rhyme: Vec<f32>,
 }
 
 impl Profile {
-    /// The number of [`values`](Self::values).
+    /// The number of values that [`write`](Self::write) adds.
     pub fn width(tags: usize) -> usize {
-        3 * tags + 1
+        5 * tags + 2 + Shape::COUNT
     }
 
-    pub(super) fn new(form: &str, counts: Vec<u32>, relatives: &[Relative]) -> Self {
-        let [mut by_rule, mut by_stem] = [(); 2].map(|()| vec![0.0_f32; counts.len()]);
+    pub(super) fn new<'a>(
+        form: &str,
+        shape: Shape,
+        counts: [Vec<u32>; 2],
+        relatives: &[Relative],
+        rhymes: impl Iterator<Item = Rhyme<'a>>,
+    ) -> Self {
+        let [mut by_rule, mut by_stem, mut by_rhyme] =
+            [(); 3].map(|()| vec![0.0_f32; counts[0].len()]);
         for Relative {
             lemma,
             tag,
@@ -33,25 +48,38 @@ impl Profile {
                 by_stem[tag] = by_stem[tag].max(weight * length / form.chars().count() as f32);
             }
         }
+        for rhyme in rhymes {
+            if let Some(tag) = rhyme.word.tag {
+                by_rhyme[tag] += rhyme.vote();
+            }
+        }
+        let votes = by_rhyme.iter().sum::<f32>() + ABSTENTIONS;
+        by_rhyme.iter_mut().for_each(|share| *share /= votes);
         Self {
+            shape,
             counts,
             by_rule,
             by_stem,
+            by_rhyme,
         }
     }
 
-    /// The encoder's input, which ends in whether the form is unseen. A training word leaves its
-    /// own occurrence out, so that rare words look unseen, as they will in use.
-    pub fn values(&self, own_tag: Option<usize>) -> impl Iterator<Item = f32> {
-        let counts =
-            self.counts.iter().enumerate().map(move |(tag, count)| {
-                count.saturating_sub(u32::from(own_tag == Some(tag))) as f32
-            });
-        let total: f32 = counts.clone().sum();
-        let shares = counts.map(move |count| (count / (total + 0.5)).sqrt());
-        shares
-            .chain(self.by_rule.iter().chain(&self.by_stem).copied())
-            .chain([f32::from(total == 0.0)])
+    /// The encoder's input. A training word leaves its own occurrence out, so that rare words look
+    /// unseen, as they will in use.
+    pub fn write(&self, own_tag: Option<usize>, input: &mut Vec<f32>) {
+        for counts in &self.counts {
+            let counts = counts
+                .iter()
+                .enumerate()
+                .map(|(tag, count)| count.saturating_sub(u32::from(own_tag == Some(tag))) as f32);
+            let total: f32 = counts.clone().sum();
+            input.extend(counts.map(|count| (count / (total + 0.5)).sqrt()));
+            input.push(f32::from(total == 0.0));
+        }
+        [&self.by_rule, &self.by_stem, &self.by_rhyme]
+            .into_iter()
+            .for_each(|values| input.extend(values));
+        input.extend((0..Shape::COUNT).map(|shape| f32::from(shape == self.shape as usize)));
     }
 }
 
@@ -61,23 +89,31 @@ mod tests {
 
     #[test]
     fn a_word_seen_once_looks_unseen_in_training() {
+        let relative = Relative {
+            lemma: "owl".into(),
+            tag: Some(0),
+            support: 3,
+        };
         let profile = Profile::new(
             "owls",
-            vec![0, 1],
-            &[Relative {
-                lemma: "owl".into(),
-                tag: Some(1),
-                support: 3,
-            }],
+            Shape::Title,
+            [vec![1], vec![0]],
+            &[relative],
+            std::iter::empty(),
         );
-        let rounded = |own| {
-            profile
-                .values(own)
-                .map(|value| (value * 100.0).round())
+        let percentages = |own| {
+            let mut input = Vec::new();
+            profile.write(own, &mut input);
+            input
+                .iter()
+                .map(|value| (value * 100.0).round() as u8)
                 .collect::<Vec<_>>()
         };
         // sqrt(1 / 1.5) = 0.82; 0.6 · 3/4 = 0.45 by the rule, and also by the stem.
-        assert_eq!(rounded(None), [0.0, 82.0, 0.0, 45.0, 0.0, 45.0, 0.0]);
-        assert_eq!(rounded(Some(1)), [0.0, 0.0, 0.0, 45.0, 0.0, 45.0, 100.0]);
+        assert_eq!(percentages(None), [82, 0, 0, 100, 45, 45, 0, 0, 100, 0, 0]);
+        assert_eq!(
+            percentages(Some(0)),
+            [0, 100, 0, 100, 45, 45, 0, 0, 100, 0, 0]
+        );
     }
 }

@@ -73,6 +73,8 @@ pub struct SentenceConfig {
     pub embedding: usize,
     /// Of each direction of the character GRU.
     pub hidden: usize,
+    /// Of a common form's embedding.
+    pub word_embedding: usize,
     /// Of each direction of the word GRU.
     pub word_hidden: usize,
     /// The number of word GRU layers.
@@ -138,6 +140,7 @@ impl ModelConfig {
                 encoder: EncoderConfig::Sentence(SentenceConfig {
                     embedding: 64,
                     hidden: 96,
+                    word_embedding: 32,
                     word_hidden: 96,
                     word_layers: 1,
                     attention: 64,
@@ -194,6 +197,7 @@ impl ModelConfig {
             EncoderConfig::Sentence(sentence) => widths.extend([
                 ("embedding", sentence.embedding),
                 ("hidden", sentence.hidden),
+                ("word_embedding", sentence.word_embedding),
                 ("word_hidden", sentence.word_hidden),
                 ("word_layers", sentence.word_layers),
                 ("attention", sentence.attention),

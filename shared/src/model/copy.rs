@@ -8,8 +8,8 @@ use super::memory::Source;
 use super::tensors::indices;
 use super::weights::{MissingWeight, Store};
 
-/// Mixes three ways to write a symbol: generating it, copying the attended character, and
-/// copying that character in lowercase.
+/// Mixes four ways to write a symbol: generating it, or copying the attended character as it is,
+/// as a small letter or as a capital.
 pub struct CopyGate {
     gate: Linear,
 }
@@ -17,11 +17,11 @@ pub struct CopyGate {
 impl CopyGate {
     pub fn new(store: &mut Store, scope: &str, output: usize) -> Result<Self, MissingWeight> {
         Ok(Self {
-            gate: Linear::new(store, scope, [output, 3])?,
+            gate: Linear::new(store, scope, [output, 4])?,
         })
     }
 
-    /// `p(w) = g_0 · generated(w) + Σ_j α_j (g_1 [x_j = w] + g_2 [lower(x_j) = w])`.
+    /// `p(w) = g_0 · generated(w) + Σ_j α_j (g_1 [x_j = w] + g_2 [lower(x_j) = w] + g_3 [upper(x_j) = w])`.
     pub fn mix<'a>(
         &self,
         output: Tensor<2>,
@@ -30,7 +30,7 @@ impl CopyGate {
         sources: impl Iterator<Item = &'a Source> + Clone,
     ) -> Tensor<2> {
         let (shape @ [count, source], device) = (attention.dims(), attention.device());
-        let gate = softmax(self.gate.forward(output), 1); // [rows, 3]
+        let gate = softmax(self.gate.forward(output), 1); // [rows, 4]
         let mut mixture = generated * gate.clone().narrow(1, 0, 1);
         let extension = sources
             .clone()
@@ -40,7 +40,7 @@ impl CopyGate {
         if extension > 0 {
             mixture = Tensor::cat(vec![mixture, Tensor::zeros([count, extension], &device)], 1);
         }
-        for way in 0..2 {
+        for way in 0..3 {
             // Padding has no attention, so the symbol that it points to gains nothing.
             let symbols = sources.clone().flat_map(|read| {
                 (0..source)

@@ -15,6 +15,8 @@ pub struct Rates {
     pub bayesian: bool,
     /// The share of input characters that are read as unknown.
     pub characters: f32,
+    /// The share of words that are read without their own embedding.
+    pub words: f32,
 }
 
 /// A source of masks. Its default drops nothing, as prediction needs.
@@ -77,9 +79,18 @@ impl Dropout {
 
     /// Whether the next input character is read as unknown.
     pub fn drops_character(&mut self) -> bool {
+        self.drops(|rates| rates.characters)
+    }
+
+    /// Whether the next word is read without its own embedding.
+    pub fn drops_word(&mut self) -> bool {
+        self.drops(|rates| rates.words)
+    }
+
+    fn drops(&mut self, rate: impl Fn(&Rates) -> f32) -> bool {
         self.0
             .as_mut()
-            .is_some_and(|(rates, random)| random.random::<f32>() < rates.characters)
+            .is_some_and(|(rates, random)| random.random::<f32>() < rate(rates))
     }
 }
 
@@ -107,7 +118,7 @@ mod tests {
             Rates {
                 units: 0.2,
                 bayesian: true,
-                characters: 0.0,
+                ..Rates::default()
             },
             generator(&[1]),
         );

@@ -35,9 +35,9 @@ impl Piece {
 #[derive(Clone, Debug, Default)]
 pub struct Source {
     pub pieces: Vec<Piece>,
-    /// For each piece, the symbol that copying it writes, and the one that copying it in
-    /// lowercase writes. Empty where no decoder copies.
-    pub copies: Vec<[Symbol; 2]>,
+    /// For each piece, the symbols that copying it writes: as it is, as a small letter and as a
+    /// capital. Empty where no decoder copies.
+    pub copies: Vec<[Symbol; 3]>,
     /// The copied characters that the alphabet lacks.
     pub extension: Extension,
 }

@@ -19,12 +19,17 @@ use super::weights::{MissingWeight, Store};
 use crate::lexicon::{Lexicon, Profile};
 use crate::text::Marker;
 
+/// Keeps the embeddings of common forms from drowning their spelling while they are still random.
+const COMMON_SCALE: f32 = 0.3;
+
 pub struct SentenceEncoder {
     config: SentenceConfig,
     letters: Embedding,
     capitals: Embedding,
     characters: BiGru,
     profile: Linear,
+    common: Embedding,
+    recall: Linear,
     words: Vec<BiGru>,
     tagger: Option<Tagger>,
     guidance: Linear,
@@ -78,6 +83,16 @@ impl SentenceEncoder {
                 "encoder.profile",
                 [Profile::width(vocabulary.tags.len()), 2 * hidden],
             )?,
+            common: Embedding::new(
+                store,
+                "encoder.common",
+                [vocabulary.common.len() + 1, config.word_embedding],
+            )?,
+            recall: Linear::without_bias(
+                store,
+                "encoder.recall",
+                [config.word_embedding, 2 * hidden],
+            )?,
             tagger: tags
                 .then(|| Tagger::new(store, config, vocabulary))
                 .transpose()?,
@@ -128,7 +143,7 @@ impl SentenceEncoder {
         ); // [words, 2 * hidden]
         let annotations = dropout.apply(Tensor::cat(vec![rightward, leftward], 1)); // [positions, 2 * hidden]
 
-        // 2. What the lexicon knows of the form and of its relatives.
+        // 2. What the lexicon knows of the form and its kin, and a common form's own embedding.
         let profiles: Vec<Profile> = forms.iter().map(|form| lexicon.profile(form)).collect();
         let own_tags = inputs.iter().flat_map(|input| {
             input
@@ -136,16 +151,32 @@ impl SentenceEncoder {
                 .clone()
                 .map(|word| input.own_tags.and_then(|tags| tags[word]))
         });
-        let profiles = source_of_word
+        let mut hints = Vec::new();
+        source_of_word
             .iter()
             .zip(own_tags)
-            .flat_map(|(&source, own_tag)| profiles[source].values(own_tag));
-        let profiles = matrix(
-            profiles.collect(),
+            .for_each(|(&source, own_tag)| profiles[source].write(own_tag, &mut hints));
+        let hints = matrix(
+            hints,
             [sentences.positions(), Profile::width(vocabulary.tags.len())],
             &spelled.device(),
         );
-        let words = spelled + self.profile.forward(profiles);
+        let common: Vec<usize> = forms
+            .iter()
+            .map(|form| vocabulary.common_form(form))
+            .collect();
+        let common: Vec<usize> = source_of_word
+            .iter()
+            .map(|&source| {
+                if dropout.drops_word() {
+                    0
+                } else {
+                    common[source]
+                }
+            })
+            .collect();
+        let remembered = dropout.apply(self.common.forward(&common) * COMMON_SCALE); // [words, word_embedding]
+        let words = spelled + self.profile.forward(hints) + self.recall.forward(remembered);
 
         // 3. The sentence. Layers after the first are residual.
         let mut read = |layer: &BiGru, input: Tensor<2>| {
@@ -198,7 +229,7 @@ impl SentenceEncoder {
         let (letters, capitals): (Vec<_>, Vec<_>) = sources
             .iter()
             .flat_map(|source| &source.copies)
-            .map(|&[typed, lower]| {
+            .map(|&[typed, lower, _]| {
                 let readable = lower < Marker::COUNT
                     || (characters.contains(&lower) && !dropout.drops_character());
                 (
@@ -242,13 +273,12 @@ fn source(
     source.pieces.push(Piece::Marker(Marker::WordStart));
     source.pieces.extend(readable(form).map(Piece::Character));
     source.pieces.push(Piece::Marker(Marker::WordEnd));
-    source
-        .copies
-        .extend(source.pieces.iter().map(|&piece| match piece {
-            Piece::Marker(marker) => [marker.symbol(); 2],
-            Piece::Character(c) => {
-                [c, spelling.casing.lower(c)].map(|c| source.extension.insert(alphabet, c))
-            }
-        }));
+    source.copies.extend(source.pieces.iter().map(|&piece| {
+        match piece {
+            Piece::Marker(marker) => [marker.symbol(); 3],
+            Piece::Character(c) => [c, spelling.casing.lower(c), spelling.casing.upper(c)]
+                .map(|c| source.extension.insert(alphabet, c)),
+        }
+    }));
     source
 }

@@ -9,6 +9,8 @@ use crate::text::{Alphabet, Spelling};
 pub struct Vocabulary {
     pub spelling: Spelling,
     pub alphabet: Alphabet,
+    /// The forms that have an embedding of their own: in lowercase, and sorted.
+    pub common: Vec<String>,
     /// Sorted.
     pub tags: Vec<String>,
     /// Each `Name=Value`, in the order in which CoNLL-U writes them.
@@ -21,6 +23,13 @@ impl Vocabulary {
         self.tags
             .binary_search_by(|known| known.as_str().cmp(tag))
             .ok()
+    }
+
+    /// The row of a form's embedding, or 0 for all those that have none.
+    pub fn common_form(&self, form: &str) -> usize {
+        self.common
+            .binary_search(&self.spelling.casing.fold(form))
+            .map_or(0, |index| index + 1)
     }
 
     /// The FEATS column, from a probability for each feature: each name that is more likely

@@ -15,7 +15,7 @@ use crate::model::tensors::Table;
 use crate::model::vocabulary::likeliest;
 
 /// How far behind the best a hypothesis may fall in the default model's search, in nats.
-const MARGIN: f32 = 5.0;
+const MARGIN: f32 = 3.5;
 /// The same for the papers' model, and when alternatives are wanted. It drops only the hopeless.
 const WIDE_MARGIN: f32 = 12.0;
 

@@ -12,7 +12,7 @@ use crate::text::{Alphabet, Extension, Marker, Symbol};
 use super::Step;
 
 /// How far a hypothesis that spells a guide may fall behind the best, in nats.
-const GUIDE_MARGIN: f32 = 12.0;
+const GUIDE_MARGIN: f32 = 9.0;
 
 /// How to search.
 pub struct Search<'a> {

@@ -7,6 +7,7 @@ use super::ranker::{Ballot, Cue, Cues};
 use crate::lexicon::{Lexicon, Reading, Relative, split_stem};
 use crate::model::MAX_WORD;
 use crate::model::vocabulary::{Vocabulary, likeliest};
+use crate::text::Shape;
 
 /// The share of a form's occurrences under one tag that settles its lemma. It is short of all of
 /// them, or one slip of an annotator would send every *the* to the decoder.
@@ -14,6 +15,10 @@ const SETTLED: f32 = 0.97;
 
 /// How many of a form's relatives the search follows.
 const RELATIVES: usize = 5;
+
+/// How many of its rhymes' guesses the search follows, and the share of votes that one needs.
+const GUESSES: usize = 3;
+const MIN_SHARE: f32 = 0.05;
 
 /// A lemma may differ in length from its form by this much more than any did in training.
 const LENGTH_SLACK: usize = 2;
@@ -27,6 +32,15 @@ pub fn is_own_lemma(form: &str) -> bool {
             .split_once('@')
             .is_some_and(|(_, host)| host.contains('.'));
     is_address || !form.chars().any(char::is_alphabetic) || form.chars().nth(MAX_WORD).is_some()
+}
+
+/// A change of ending that some of a form's rhymes vote for.
+struct Guess<'a> {
+    cut: &'a str,
+    added: &'a str,
+    share: f32,
+    /// How far into the stem the best of them agrees, weighted by its tag.
+    length: f32,
 }
 
 /// A word to lemmatize.
@@ -125,6 +139,46 @@ impl<'a> Query<'a> {
         shares.sum::<f32>().min(1.0)
     }
 
+    /// What the form's rhymes do to their endings, the most popular first.
+    fn guesses(&self) -> Vec<Guess<'a>> {
+        let mut guesses: Vec<Guess> = Vec::new();
+        for rhyme in self
+            .lexicon
+            .rhyming_forms
+            .of(&self.folded)
+            .filter(|rhyme| self.folded.ends_with(&*rhyme.word.cut))
+        {
+            // The root, because the tagger is surer of unseen words than it should be.
+            let (cut, added, trust) = (
+                &*rhyme.word.cut,
+                &*rhyme.word.added,
+                self.chance(rhyme.word.tag).sqrt(),
+            );
+            let (share, length) = (
+                trust * rhyme.vote(),
+                trust * (rhyme.shared + 1).saturating_sub(cut.chars().count()) as f32,
+            );
+            match guesses
+                .iter_mut()
+                .find(|guess| (guess.cut, guess.added) == (cut, added))
+            {
+                Some(guess) => {
+                    (guess.share, guess.length) = (guess.share + share, guess.length.max(length))
+                }
+                None => guesses.push(Guess {
+                    cut,
+                    added,
+                    share,
+                    length,
+                }),
+            }
+        }
+        let votes = guesses.iter().map(|guess| guess.share).sum::<f32>() + 1e-3;
+        guesses.iter_mut().for_each(|guess| guess.share /= votes);
+        guesses.sort_by(|left, right| right.share.total_cmp(&left.share));
+        guesses
+    }
+
     /// A search with no help from the lexicon but its lengths.
     pub fn unguided_goal(&self) -> Goal {
         // One more than `is_plausible` allows, so that a hypothesis which was cut off is dropped.
@@ -138,7 +192,8 @@ impl<'a> Query<'a> {
         }
     }
 
-    /// A search that also scores the form itself, its own lemmas and its likeliest relatives.
+    /// A search that also scores the form itself, its own lemmas, its likeliest relatives and
+    /// the guesses of its rhymes.
     pub fn goal(&self) -> Goal {
         let mut relatives = self.lexicon.relatives(&self.folded);
         let promise = |relative: &Relative| {
@@ -150,8 +205,8 @@ impl<'a> Query<'a> {
         let related = relatives
             .iter()
             .take(RELATIVES)
-            .flat_map(|relative| self.lexicon.spellings(&relative.lemma))
-            .map(String::as_str);
+            .flat_map(|relative| self.lexicon.capitals.spellings(&relative.lemma))
+            .map(|(spelling, ..)| spelling);
         let mut guides: Vec<String> = self
             .lemmas()
             .map(|(_, lemma)| lemma)
@@ -159,6 +214,20 @@ impl<'a> Query<'a> {
             .chain([self.form])
             .map(String::from)
             .collect();
+        for Guess { cut, added, .. } in self
+            .guesses()
+            .into_iter()
+            .take(GUESSES)
+            .filter(|guess| guess.share >= MIN_SHARE)
+        {
+            let stem = self.form.chars().count() - cut.chars().count();
+            if stem > 0 {
+                guides.extend(
+                    [self.form, &self.folded]
+                        .map(|form| form.chars().take(stem).chain(added.chars()).collect()),
+                );
+            }
+        }
         guides.sort_unstable();
         guides.dedup();
         Goal {
@@ -203,6 +272,7 @@ impl<'a> Query<'a> {
                 .iter()
                 .map(|output| output.log_probability.exp())
                 .sum::<f32>();
+        let guesses = self.guesses();
         let neither = [
             (Cue::Neither, 1.0),
             (Cue::NeitherRest, (rest.max(0.0) + 1e-3).ln()),
@@ -212,13 +282,27 @@ impl<'a> Query<'a> {
         Ballot {
             candidates: outputs
                 .iter()
-                .map(|output| (output.text.nfc().collect(), self.cues(output)))
+                .map(|output| (output.text.nfc().collect(), self.cues(output, &guesses)))
                 .collect(),
             neither: neither.into(),
         }
     }
 
-    fn cues(&self, output: &Output) -> Cues {
+    /// The probability that such a form has a lemma of this shape, in expectation over tags.
+    fn shape_chance(&self, lemma: Shape) -> f32 {
+        let (capitals, form) = (&self.lexicon.capitals, Shape::of(self.form));
+        let likely = self
+            .tags
+            .iter()
+            .enumerate()
+            .filter(|(_, chance)| **chance > 0.01);
+        let chances = likely.map(|(tag, chance)| chance * capitals.chance(Some(tag), form, lemma));
+        chances
+            .reduce(|sum, chance| sum + chance)
+            .unwrap_or_else(|| capitals.chance(self.tag(), form, lemma))
+    }
+
+    fn cues(&self, output: &Output, guesses: &[Guess]) -> Cues {
         let casing = self.vocabulary.spelling.casing;
         let folded = casing.fold(&output.text);
         let (uses, rule) = (
@@ -233,13 +317,29 @@ impl<'a> Query<'a> {
                 .map(|(reading, _)| reading.count)
                 .sum::<u32>() as f32
         };
+        let (_, cut, added) = split_stem(&self.folded, &folded);
+        let spellings = self.lexicon.capitals.spellings(&folded);
+        let guess = guesses
+            .iter()
+            .find(|guess| (guess.cut, guess.added) == (cut, added));
+        let lemma_votes: f32 = self
+            .lexicon
+            .rhyming_lemmas
+            .of(&folded)
+            .map(|rhyme| rhyme.vote() * self.chance(rhyme.word.tag))
+            .sum();
         Cues::from([
             (Cue::Decoder, output.log_probability),
             (Cue::Known, known),
             (
                 Cue::KnownSpelling,
-                f32::from(self.lexicon.spellings(&folded).contains(&output.text)),
+                spellings
+                    .filter(|(spelling, ..)| *spelling == output.text)
+                    .map(|(_, tag, share)| self.chance(tag) * share)
+                    .sum::<f32>()
+                    .min(1.0),
             ),
+            (Cue::Shape, self.shape_chance(Shape::of(&output.text)).ln()),
             (
                 Cue::KnownWithTag,
                 uses.iter()
@@ -261,11 +361,14 @@ impl<'a> Query<'a> {
                     .ln_1p(),
             ),
             (Cue::NoRule, f32::from(rule.is_empty())),
-            (Cue::Unchanged, f32::from(folded == self.folded)),
+            (Cue::Rhyme, guess.map_or(0.0, |guess| guess.share)),
             (
-                Cue::Cut,
-                split_stem(&self.folded, &folded).1.chars().count() as f32 / 4.0,
+                Cue::RhymeLength,
+                guess.map_or(0.0, |guess| guess.length / 3.0),
             ),
+            (Cue::LemmaRhyme, lemma_votes.ln_1p() / 3.0),
+            (Cue::Unchanged, f32::from(folded == self.folded)),
+            (Cue::Cut, cut.chars().count() as f32 / 4.0),
             (
                 Cue::Inflected,
                 f32::from(

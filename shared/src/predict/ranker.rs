@@ -17,8 +17,10 @@ pub enum Cue {
     Decoder,
     /// It is a known lemma, ignoring case.
     Known,
-    /// It is a known lemma, with this capitalisation.
+    /// The probability that the word has a tag with which the lemma is known in this capitalisation.
     KnownSpelling,
+    /// The log-probability that a form with these capitals and this tag has a lemma with those.
+    Shape,
     /// The probability that the word has a tag that the lemma is known with.
     KnownWithTag,
     /// The logarithm of a known lemma's length over 4: long ones are seldom hit by chance.
@@ -31,6 +33,12 @@ pub enum Cue {
     Rule,
     /// No form's ending changes in this way.
     NoRule,
+    /// The share of the votes of the form's rhymes, whose endings change in this way.
+    Rhyme,
+    /// How much of the stem the best of those rhymes shares too, in characters over 3.
+    RhymeLength,
+    /// The logarithm of the votes of known lemmas with the word's tag that end like it, over 3.
+    LemmaRhyme,
     /// It is the form itself, ignoring case.
     Unchanged,
     /// The number of characters cut from the end of the form, over 4.
@@ -58,24 +66,28 @@ pub enum Cue {
 }
 
 /// The weights before any fitting. They are what a small dev set falls back on.
-const PRIOR: [(Cue, f32); 21] = [
-    (Cue::Decoder, 0.7),
-    (Cue::Known, 1.0),
-    (Cue::KnownSpelling, 0.5),
-    (Cue::KnownWithTag, 1.5),
-    (Cue::KnownLength, 1.0),
-    (Cue::Own, 1.0),
-    (Cue::OwnWithTag, 1.5),
+const PRIOR: [(Cue, f32); 25] = [
+    (Cue::Decoder, 0.35),
+    (Cue::Known, 0.9),
+    (Cue::KnownSpelling, 0.6),
+    (Cue::Shape, 0.3),
+    (Cue::KnownWithTag, 1.3),
+    (Cue::KnownLength, 0.6),
+    (Cue::Own, 0.3),
+    (Cue::OwnWithTag, 1.1),
     (Cue::Rule, 0.1),
-    (Cue::NoRule, 0.0),
+    (Cue::NoRule, -0.8),
+    (Cue::Rhyme, 1.0),
+    (Cue::RhymeLength, 0.3),
+    (Cue::LemmaRhyme, 0.4),
     (Cue::Unchanged, 0.0),
     (Cue::Cut, 0.0),
-    (Cue::Inflected, -1.0),
-    (Cue::Neither, -1.0),
-    (Cue::NeitherRest, 0.4),
-    (Cue::NeitherUnseen, 0.0),
-    (Cue::NeitherTag, 0.0),
-    (Cue::Lexicon, 2.0),
+    (Cue::Inflected, -0.5),
+    (Cue::Neither, 0.3),
+    (Cue::NeitherRest, 0.3),
+    (Cue::NeitherUnseen, 0.5),
+    (Cue::NeitherTag, -0.6),
+    (Cue::Lexicon, 1.7),
     (Cue::LexiconCount, 0.7),
     (Cue::LexiconTag, 2.0),
     (Cue::LexiconAmbiguous, -1.5),

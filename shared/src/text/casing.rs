@@ -56,6 +56,34 @@ impl Casing {
     }
 }
 
+/// Where a word has its capitals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    /// Nowhere.
+    Lower,
+    /// On its first character alone.
+    Title,
+    /// On all of two or more letters.
+    Upper,
+    /// Somewhere else.
+    Mixed,
+}
+
+impl Shape {
+    /// The number of shapes.
+    pub const COUNT: usize = 4;
+
+    /// The shape of a word.
+    pub fn of(word: &str) -> Self {
+        match word.chars().filter(|c| c.is_uppercase()).count() {
+            0 => Self::Lower,
+            1 if word.starts_with(char::is_uppercase) => Self::Title,
+            _ if word.contains(char::is_lowercase) => Self::Mixed,
+            _ => Self::Upper,
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

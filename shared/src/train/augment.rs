@@ -60,26 +60,18 @@ impl Augmenter {
                 self.invent_stem(form, lemma, random);
             }
         }
-        let draw = random.random::<f32>();
-        if draw < 2.0 * self.rates.capitals {
-            let capitals = if draw < self.rates.capitals {
-                usize::MAX
-            } else {
-                1
+        if random.random::<f32>() < self.rates.capitals {
+            // all lowercase, Title Case or ALL CAPS.
+            let capitals = [0, 1, usize::MAX][random.random_range(0..3)];
+            let recase = |(index, c)| match capitals {
+                0 => self.casing.lower(c),
+                _ if index < capitals => self.casing.upper(c),
+                _ => c,
             };
-            for form in &mut lesson.forms {
-                *form = form
-                    .chars()
-                    .enumerate()
-                    .map(|(index, c)| {
-                        if index < capitals {
-                            self.casing.upper(c)
-                        } else {
-                            c
-                        }
-                    })
-                    .collect();
-            }
+            lesson
+                .forms
+                .iter_mut()
+                .for_each(|form| *form = form.chars().enumerate().map(recase).collect());
         }
         lesson
     }

@@ -15,6 +15,11 @@ pub const MAX_TAGS: usize = 2000;
 const MAX_CHARACTERS: usize = 3000;
 const MAX_FEATURES: usize = 1000;
 
+/// One form has an embedding for every so many training words, which reaches down to those seen
+/// about seven times.
+const WORDS_PER_COMMON: usize = 50;
+const MAX_COMMON: usize = 3000;
+
 /// Without a dev set, one sentence in this many is held out, up to about [`HELD_OUT_WORDS`].
 const HELD_OUT_EVERY: usize = 16;
 const HELD_OUT_WORDS: usize = 4000;
@@ -68,8 +73,8 @@ impl Corpus {
         (train, dev)
     }
 
-    /// `spells_tags` puts the letters of the tags in the alphabet, as the papers' model needs.
-    pub(super) fn vocabulary(&self, spells_tags: bool) -> Result<Vocabulary, TrainError> {
+    /// A model that `reads_windows` spells its tags out, so its alphabet has their letters too.
+    pub(super) fn vocabulary(&self, reads_windows: bool) -> Result<Vocabulary, TrainError> {
         let all = words(&self.train).chain(&self.word_list);
         let forms: Vec<&str> = all.clone().map(|word| word.form.as_str()).collect();
         let lemmas: Vec<&str> = all
@@ -110,12 +115,24 @@ impl Corpus {
             .flat_map(|text| spelling.normalize(text).chars().collect::<Vec<_>>());
         let characters = commonest(characters, MAX_CHARACTERS)
             .into_iter()
-            .flat_map(|c| [c, spelling.casing.lower(c)]);
+            .flat_map(|c| [c, spelling.casing.lower(c), spelling.casing.upper(c)]);
         let tag_letters = tags
             .iter()
-            .filter(|_| spells_tags)
+            .filter(|_| reads_windows)
             .flat_map(|tag| tag.chars());
+
+        let folded =
+            words(&self.train).map(|word| spelling.casing.fold(&spelling.normalize(&word.form)));
+        let embedded = if reads_windows {
+            0
+        } else {
+            MAX_COMMON.min(words(&self.train).count() / WORDS_PER_COMMON)
+        };
+        let mut common = commonest(folded, embedded);
+        common.sort_unstable();
+
         Ok(Vocabulary {
+            common,
             alphabet: characters.chain(tag_letters).collect(),
             spelling,
             tags,

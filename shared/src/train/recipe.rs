@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Schedule;
-use crate::model::{ModelConfig, Preset};
+use crate::model::{EncoderConfig, ModelConfig, Preset};
 
 /// How to train, and what.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,9 +65,11 @@ pub enum Criterion {
 pub struct Augmentation {
     /// The share of characters read as unknown.
     pub characters: f32,
+    /// The share of common words read without their own embedding.
+    pub words: f32,
     /// The share of rare words that get random letters in their stem.
     pub stems: f32,
-    /// The share of sentences put in ALL CAPS, and again in Title Case.
+    /// The share of sentences put in lowercase, Title Case or ALL CAPS.
     pub capitals: f32,
     /// The chance that a rare word is also shown alone, as a search query is.
     pub alone: f32,
@@ -76,7 +78,7 @@ pub struct Augmentation {
 impl Recipe {
     /// The settings of a preset, for a corpus of this many words.
     pub fn preset(preset: Preset, words: usize) -> Self {
-        let model = ModelConfig::preset(preset);
+        let mut model = ModelConfig::preset(preset);
         match preset {
             Preset::Thesis => Self {
                 seed: 1,
@@ -99,20 +101,24 @@ impl Recipe {
                 model,
             },
             Preset::Default => {
-                // A larger corpus takes fewer passes, in larger steps.
+                // A larger corpus takes fewer passes in larger steps, needs fewer invented stems, and can
+                // feed a second word layer.
+                if let EncoderConfig::Sentence(sentence) = &mut model.encoder {
+                    sentence.word_layers = if words < 30_000 { 1 } else { 2 };
+                }
                 let size = words.max(200) as f64 / 10_000.0;
-                let epochs = (30.0 * size.powf(-0.3)).round().max(3.0) as usize;
+                let epochs = (34.0 * size.powf(-0.22)).round().max(3.0) as usize;
                 Self {
                     seed: 1,
                     epochs,
-                    batch: (160.0 * size.powf(0.4)).round() as usize,
+                    batch: (160.0 * size.powf(0.33)).round() as usize,
                     shard: 160,
                     schedule: Schedule::Weighted([1.0, 0.1, 1.0]),
                     learning_rate: 4e-3,
                     warm_up: 0.04,
                     cool_down: 0.7,
                     beta2: 0.98,
-                    weight_decay: 0.05,
+                    weight_decay: 0.15,
                     clip: 1.0,
                     dropout: 0.3,
                     bayesian_dropout: false,
@@ -121,8 +127,9 @@ impl Recipe {
                     patience: 0,
                     augmentation: Augmentation {
                         characters: 0.03,
-                        stems: 0.5,
-                        capitals: 0.02,
+                        words: 0.1,
+                        stems: (0.5 * size.powf(-0.25)).min(0.5) as f32,
+                        capitals: 0.03,
                         alone: 0.1,
                     },
                     model,
@@ -153,6 +160,7 @@ impl Recipe {
         ];
         let Augmentation {
             characters,
+            words,
             stems,
             capitals,
             alone,
@@ -166,6 +174,7 @@ impl Recipe {
         let shares = [
             ("warm_up", self.warm_up as f32),
             ("cool_down", self.cool_down as f32),
+            ("words", words),
             ("stems", stems),
             ("capitals", capitals),
             ("alone", alone),

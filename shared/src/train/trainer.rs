@@ -252,6 +252,7 @@ impl Trainer {
             units: recipe.dropout,
             bayesian: recipe.bayesian_dropout,
             characters: recipe.augmentation.characters,
+            words: recipe.augmentation.words,
         };
         let shard_gradients = |(shard, excerpts): (usize, Vec<Excerpt>)| {
             let leaves: Weights = model
