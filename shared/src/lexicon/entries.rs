@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::edit::split_stem;
 use crate::corpus::Word;
 
 /// A distinct annotated word, spelled as in the corpus.
@@ -106,15 +107,4 @@ impl Columns {
         })
         .collect()
     }
-}
-
-/// The beginning that a form and a lemma share, and the rest of each.
-pub fn split_stem<'a>(form: &'a str, lemma: &'a str) -> (&'a str, &'a str, &'a str) {
-    let stem = form
-        .chars()
-        .zip(lemma.chars())
-        .take_while(|(left, right)| left == right)
-        .map(|(c, _)| c.len_utf8())
-        .sum();
-    (&form[..stem], &form[stem..], &lemma[stem..])
 }

@@ -6,7 +6,7 @@
 
 use foldhash::HashMap;
 
-use super::entries::split_stem;
+use super::edit::{Edit, split_stem};
 
 /// Shorter stems match by chance.
 const MIN_STEM: usize = 2;
@@ -23,8 +23,8 @@ type Tally = Vec<(Option<usize>, u32)>;
 #[derive(Default)]
 pub struct Relatives {
     lemmas: HashMap<String, Tally>,
-    /// By the ending to cut, then the ending to add.
-    rules: HashMap<String, Vec<(String, Tally)>>,
+    /// By the ending to cut.
+    rules: HashMap<String, Vec<(Edit, Tally)>>,
 }
 
 /// A known lemma that a form may belong to.
@@ -53,9 +53,9 @@ impl Relatives {
                 let rules = self.rules.entry(cut.into()).or_default();
                 let at = rules
                     .iter()
-                    .position(|(own, _)| own == added)
+                    .position(|(own, _)| own.added() == added)
                     .unwrap_or_else(|| {
-                        rules.push((added.into(), Tally::new()));
+                        rules.push((Edit::between(form, lemma), Tally::new()));
                         rules.len() - 1
                     });
                 add(&mut rules[at].1, *tag);
@@ -74,7 +74,7 @@ impl Relatives {
         let rule = self
             .rules
             .get(cut)
-            .and_then(|rules| rules.iter().find(|(own, _)| own == added));
+            .and_then(|rules| rules.iter().find(|(own, _)| own.added() == added));
         rule.map_or(&[], |(_, tally)| tally)
     }
 
@@ -97,11 +97,11 @@ impl Relatives {
             let rules = self.rules.get(cut).map_or(&[][..], Vec::as_slice);
             let bare_stem = rules
                 .iter()
-                .all(|(added, _)| !added.is_empty())
+                .all(|(edit, _)| !edit.added().is_empty())
                 .then_some(("", &[][..]));
             for (added, rule) in rules
                 .iter()
-                .map(|(added, rule)| (added.as_str(), &rule[..]))
+                .map(|(edit, rule)| (edit.added(), &rule[..]))
                 .chain(bare_stem)
             {
                 lemma.clear();

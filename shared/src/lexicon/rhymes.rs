@@ -3,7 +3,7 @@
 //! This is a nearest-neighbour tagger and lemmatizer. It is weaker than the network but errs
 //! differently, so the two together beat either, most of all on a small corpus.
 
-use super::entries::split_stem;
+use super::edit::Edit;
 use super::relatives::Pair;
 
 /// How many rhymes are taken from each side of a word's place in the sorted list.
@@ -21,8 +21,7 @@ pub struct Rhymes(Vec<Known>);
 pub struct Known {
     reversed: Box<[u8]>,
     pub tag: Option<usize>,
-    pub cut: Box<str>,
-    pub added: Box<str>,
+    pub edit: Edit,
 }
 
 /// A known word that ends like the one in question.
@@ -45,14 +44,10 @@ fn reversed(word: &str) -> Box<[u8]> {
 impl Rhymes {
     /// Indexes each word with one of its lemmas and tags.
     pub fn new<'a>(words: impl Iterator<Item = (&'a str, &'a Pair)>) -> Self {
-        let known = |(word, (lemma, tag)): (&str, &Pair)| {
-            let (_, cut, added) = split_stem(word, lemma);
-            Known {
-                reversed: reversed(word),
-                tag: *tag,
-                cut: cut.into(),
-                added: added.into(),
-            }
+        let known = |(word, (lemma, tag)): (&str, &Pair)| Known {
+            reversed: reversed(word),
+            tag: *tag,
+            edit: Edit::between(word, lemma),
         };
         let mut words: Vec<Known> = words.map(known).collect();
         words.sort_by(|left, right| left.reversed.cmp(&right.reversed));
@@ -109,7 +104,7 @@ mod tests {
         let rhymes = Rhymes::new(words.iter().map(|(form, pair)| (*form, pair)));
         let found: Vec<_> = rhymes
             .of("čitaš")
-            .map(|rhyme| (rhyme.shared, &*rhyme.word.cut, &*rhyme.word.added))
+            .map(|rhyme| (rhyme.shared, rhyme.word.edit.cut(), rhyme.word.edit.added()))
             .collect();
         assert_eq!(found, [(4, "š", "ti"), (1, "", "")]);
     }

@@ -146,12 +146,12 @@ impl<'a> Query<'a> {
             .lexicon
             .rhyming_forms
             .of(&self.folded)
-            .filter(|rhyme| self.folded.ends_with(&*rhyme.word.cut))
+            .filter(|rhyme| self.folded.ends_with(rhyme.word.edit.cut()))
         {
             // The root, because the tagger is surer of unseen words than it should be.
             let (cut, added, trust) = (
-                &*rhyme.word.cut,
-                &*rhyme.word.added,
+                rhyme.word.edit.cut(),
+                rhyme.word.edit.added(),
                 self.chance(rhyme.word.tag).sqrt(),
             );
             let (share, length) = (
