@@ -68,14 +68,12 @@ impl Relatives {
         self.lemmas.get(lemma).map_or(&[], Vec::as_slice)
     }
 
-    /// The tags of the forms that change as `form` would to become `lemma`, and their number.
-    pub fn rule(&self, form: &str, lemma: &str) -> &[(Option<usize>, u32)] {
+    /// Whether any form's ending changes as that of `form` would to become `lemma`.
+    pub fn has_rule(&self, form: &str, lemma: &str) -> bool {
         let (_, cut, added) = split_stem(form, lemma);
-        let rule = self
-            .rules
+        self.rules
             .get(cut)
-            .and_then(|rules| rules.iter().find(|(own, _)| own.added() == added));
-        rule.map_or(&[], |(_, tally)| tally)
+            .is_some_and(|rules| rules.iter().any(|(edit, _)| edit.added() == added))
     }
 
     /// The relatives of a form, longest stem first, leaving out the evidence of its `own` pairs.

@@ -40,6 +40,10 @@ pub struct ModelConfig {
     pub auxiliary: DecoderConfig,
     /// The most hypotheses that beam search keeps for a word.
     pub beam: usize,
+    /// Whether each word is read without its sentence. Training on a word list sets this, since
+    /// such a network has never met a context.
+    #[serde(default)]
+    pub words_alone: bool,
 }
 
 /// Which encoder reads the input.
@@ -133,6 +137,7 @@ impl ModelConfig {
                     auxiliary: decoder.clone(),
                     decoder,
                     beam: 12,
+                    words_alone: false,
                 }
             }
             Preset::Default => Self {
@@ -165,6 +170,7 @@ impl ModelConfig {
                     location: true,
                 },
                 beam: 4,
+                words_alone: false,
             },
         }
     }

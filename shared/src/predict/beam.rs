@@ -1,6 +1,6 @@
 //! Beam search, for a batch of words at once.
 
-use burn::tensor::ExecutionError;
+use burn::tensor::Tensor;
 
 use crate::model::decoder::Decoder;
 use crate::model::dropout::Dropout;
@@ -9,7 +9,7 @@ use crate::model::network::Frame;
 use crate::model::tensors::Table;
 use crate::text::{Alphabet, Extension, Marker, Symbol};
 
-use super::Step;
+use super::{PredictError, Step};
 
 /// How far a hypothesis that spells a guide may fall behind the best, in nats.
 const GUIDE_MARGIN: f32 = 9.0;
@@ -76,6 +76,16 @@ struct Move {
     is_free: bool,
 }
 
+/// Reads probabilities back. A broken GPU driver gives zeros or NaN, and no error.
+pub async fn read(probabilities: Tensor<2>) -> Result<Table, PredictError> {
+    let table = Table::read(probabilities).await?;
+    if (table.row(0).iter().sum::<f32>() - 1.0).abs() < 0.01 {
+        Ok(table)
+    } else {
+        Err(PredictError::Nonsense)
+    }
+}
+
 impl Frame {
     /// The symbols of a whole output. Characters that cannot be written become unknown.
     pub fn spell(
@@ -103,7 +113,7 @@ impl Search<'_> {
         &self,
         memory: Memory<'_>,
         goals: &[Goal],
-    ) -> Result<Vec<Vec<Output>>, ExecutionError> {
+    ) -> Result<Vec<Vec<Output>>, PredictError> {
         let mut beams: Vec<Beam> = memory
             .sources
             .iter()
@@ -119,7 +129,7 @@ impl Search<'_> {
             } else {
                 None
             };
-            let probabilities = Table::read(decoding.probabilities(emission)).await?;
+            let probabilities = read(decoding.probabilities(emission)).await?;
 
             let (mut first_row, mut parents) = (0, Vec::new());
             for beam in beams.iter_mut().filter(|beam| !beam.live.is_empty()) {

@@ -109,8 +109,14 @@ impl Lemmatizer {
             SENTENCE_BATCH
         };
         let part = limit.min(MAX_SENTENCE);
+        let longest = if self.config.words_alone {
+            1
+        } else {
+            usize::MAX
+        };
         let mut inputs = sentences
             .iter()
+            .flat_map(|forms| forms.chunks(longest))
             .flat_map(|forms| {
                 (0..forms.len()).step_by(part).map(move |first| Input {
                     forms,

@@ -17,10 +17,8 @@ pub enum Cue {
     Decoder,
     /// It is a known lemma, ignoring case.
     Known,
-    /// The probability that the word has a tag with which the lemma is known in this capitalisation.
+    /// It is a known lemma, with this capitalisation.
     KnownSpelling,
-    /// The log-probability that a form with these capitals and this tag has a lemma with those.
-    Shape,
     /// The probability that the word has a tag that the lemma is known with.
     KnownWithTag,
     /// The logarithm of a known lemma's length over 4: long ones are seldom hit by chance.
@@ -29,8 +27,6 @@ pub enum Cue {
     Own,
     /// The same among the occurrences with the word's tag, in expectation over tags.
     OwnWithTag,
-    /// The logarithm of the number of forms with the word's tag whose ending changes in this way.
-    Rule,
     /// No form's ending changes in this way.
     NoRule,
     /// The share of the votes of the form's rhymes, whose endings change in this way.
@@ -66,16 +62,14 @@ pub enum Cue {
 }
 
 /// The weights before any fitting. They are what a small dev set falls back on.
-const PRIOR: [(Cue, f32); 25] = [
+const PRIOR: [(Cue, f32); 23] = [
     (Cue::Decoder, 0.35),
     (Cue::Known, 0.9),
-    (Cue::KnownSpelling, 0.6),
-    (Cue::Shape, 0.3),
+    (Cue::KnownSpelling, 0.4),
     (Cue::KnownWithTag, 1.3),
     (Cue::KnownLength, 0.6),
     (Cue::Own, 0.3),
     (Cue::OwnWithTag, 1.1),
-    (Cue::Rule, 0.1),
     (Cue::NoRule, -0.8),
     (Cue::Rhyme, 1.0),
     (Cue::RhymeLength, 0.3),

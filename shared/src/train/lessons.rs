@@ -8,7 +8,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use super::Recipe;
 use crate::corpus::{Sentence, Word};
 use crate::model::MAX_WORD;
-use crate::model::input::Input;
+
 use crate::predict::Lemmatizer;
 use crate::random::Generator;
 
@@ -72,14 +72,6 @@ impl Lesson {
             lesson.forms.push(form);
         }
         lesson
-    }
-
-    pub fn input(&self, words: Range<usize>) -> Input<'_> {
-        Input {
-            forms: &self.forms,
-            words,
-            own_tags: Some(&self.tags),
-        }
     }
 
     /// The chance that a word is picked where frequent forms should not crowd out rare ones.

@@ -9,6 +9,7 @@ use rand::RngExt;
 use super::lessons::Lesson;
 use crate::model::MAX_WORD;
 use crate::model::dropout::Dropout;
+use crate::model::input::Input;
 use crate::model::memory::Encoded;
 use crate::model::network::Network;
 use crate::model::tagger::Tagging;
@@ -24,13 +25,16 @@ const FEATURE_WEIGHT: f32 = 0.5;
 /// the lemma decoder does.
 const AUTOENCODED: f32 = 0.2;
 
+/// The share of a word list's words that stay in their own profiles.
+const SEEN_IN_LIST: f64 = 0.25;
+
 /// A forward pass over some words.
 pub struct Pass<'a> {
     pub model: &'a Lemmatizer,
     /// The model's network, or a copy that tracks gradients.
     pub network: &'a Network,
     pub dropout: Dropout,
-    /// Picks the words that the default model's decoders learn from. With `None` all count.
+    /// Picks the words that the default model's decoders learn from. `None` on dev, where all count.
     pub sampler: Option<Generator>,
 }
 
@@ -43,7 +47,7 @@ impl Pass<'_> {
     ) -> Option<Tensor<1>> {
         let inputs: Vec<_> = excerpts
             .iter()
-            .map(|(lesson, words)| lesson.input(words.clone()))
+            .map(|(lesson, words)| self.input(lesson, words.clone()))
             .collect();
         let words: Vec<(&Lesson, usize)> = excerpts
             .iter()
@@ -63,6 +67,20 @@ impl Pass<'_> {
             Some(loss? * weight)
         });
         losses.reduce(|sum, loss| sum + loss)
+    }
+
+    /// A training word is left out of its own profile. But a word list has each form once, so
+    /// there the network would never learn what a seen word looks like.
+    fn input<'l>(&mut self, lesson: &'l Lesson, words: Range<usize>) -> Input<'l> {
+        let stays = self
+            .sampler
+            .as_mut()
+            .is_none_or(|random| self.model.config.words_alone && random.random_bool(SEEN_IN_LIST));
+        Input {
+            forms: &lesson.forms,
+            words,
+            own_tags: (!stays).then_some(&lesson.tags),
+        }
     }
 
     /// Cross-entropy, summed over symbols and averaged over words.

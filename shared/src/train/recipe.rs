@@ -107,7 +107,7 @@ impl Recipe {
                     sentence.word_layers = if words < 30_000 { 1 } else { 2 };
                 }
                 let size = words.max(200) as f64 / 10_000.0;
-                let epochs = (34.0 * size.powf(-0.22)).round().max(3.0) as usize;
+                let epochs = (24.0 + 10.0 / size.sqrt()).round() as usize;
                 Self {
                     seed: 1,
                     epochs,

@@ -307,6 +307,37 @@ fn a_list_of_words_without_tags_trains() {
 }
 
 #[test]
+fn a_model_of_a_word_list_ignores_the_context_that_it_never_saw() {
+    let words = toy::sentences(20, 1)
+        .into_iter()
+        .flat_map(|sentence| sentence.words);
+    let train: Vec<_> = words.map(|word| Sentence::from_words(vec![word])).collect();
+    for preset in PRESETS {
+        let model = toy::train(
+            preset,
+            1,
+            Corpus {
+                train: train.clone(),
+                ..Corpus::default()
+            },
+        );
+        let analyses = block_on(model.analyze(
+            &[vec!["nu", "mires", "la"], vec!["mires"]],
+            &Options {
+                attention: true,
+                ..Options::default()
+            },
+        ))
+        .unwrap();
+        assert!((analyses[0][1].confidence - analyses[1][0].confidence).abs() < 1e-4);
+        assert_eq!(
+            analyses[0][1].traces[2].source,
+            analyses[1][0].traces[2].source
+        );
+    }
+}
+
+#[test]
 fn a_corpus_with_no_annotation_is_refused() {
     let train = vec![Sentence::from_words(vec![Word {
         form: "la".into(),

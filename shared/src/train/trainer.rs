@@ -1,55 +1,23 @@
 //! The training loop.
 
 use burn::tensor::{Device, Tensor};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::augment::Augmenter;
-use super::data::{MAX_TAGS, words};
-use super::lessons::{Course, Excerpt, deal, length};
-use super::loss::Pass;
+use super::data::words;
+use super::lessons::{Course, Excerpt};
 use super::optimizer::Optimizer;
-use super::{Corpus, Criterion, Recipe};
-use crate::bundle::{BundleError, Info};
+use super::{Corpus, Criterion, Recipe, TrainError};
+use crate::bundle::Info;
 use crate::corpus::{Protocol, Sentence};
-use crate::evaluate::{Accuracy, as_read, evaluate_with};
+use crate::evaluate::{Accuracy, as_read};
 use crate::lexicon::{self, Lexicon};
 use crate::model::EncoderConfig;
-use crate::model::dropout::{Dropout, Rates};
 use crate::model::network::Network;
 use crate::model::weights::{Initialization, Store, Weights};
-use crate::predict::ranker::Ranker;
-use crate::predict::{Lemmatizer, Options, PredictError, Task};
+use crate::predict::{Lemmatizer, PredictError, Task};
 use crate::random::generator;
 use crate::tokenize::Tokenizer;
-
-/// Why training cannot start or go on.
-#[derive(Debug, thiserror::Error)]
-pub enum TrainError {
-    /// A setting is out of range.
-    #[error("{0}")]
-    Recipe(String),
-    /// The corpus has no annotation for the tasks.
-    #[error("no training word has a lemma or a tag that the chosen tasks could learn")]
-    NothingToLearn,
-    /// The tag column is probably something else.
-    #[error(
-        "the corpus has {0} distinct tags, and the limit is {MAX_TAGS}: check that the tag column holds tags"
-    )]
-    TooManyTags(usize),
-    /// The loss is no longer a number.
-    #[error("training diverged in epoch {0}: lower the learning rate")]
-    Diverged(usize),
-    /// The checkpoint is not this run's.
-    #[error("the checkpoint was made with other data or settings")]
-    OtherRun,
-    /// The checkpoint cannot be read.
-    #[error(transparent)]
-    Checkpoint(#[from] BundleError),
-    /// The device failed.
-    #[error(transparent)]
-    Device(#[from] PredictError),
-}
 
 /// How an epoch went.
 #[derive(Clone, Debug, Default)]
@@ -87,16 +55,16 @@ pub struct Trainer {
     pub(super) dev: Vec<Sentence>,
     /// The lexicon with the held-out words in it, for the finished model.
     whole_lexicon: Option<Lexicon>,
-    augmenter: Augmenter,
+    pub(super) augmenter: Augmenter,
     /// The batches of the current epoch, and the loss of each that is done.
     batches: Vec<Vec<Excerpt>>,
-    losses: Vec<Tensor<1>>,
+    pub(super) losses: Vec<Tensor<1>>,
 }
 
 /// Keys that keep the uses of one seed apart.
 const WEIGHTS: u64 = 0;
 const ORDER: u64 = 1;
-const STEP: u64 = 2;
+pub(super) const STEP: u64 = 2;
 
 impl Trainer {
     /// Prepares a run. `info` gives the model's preset, protocol, language and credit. A task
@@ -114,11 +82,20 @@ impl Trainer {
             corpus.train = info.protocol.filter(&corpus.train);
         }
         let vocabulary = corpus.vocabulary(reads_windows)?;
-        let (train, dev) = corpus.split();
+        let (mut train, dev) = corpus.split();
 
         let has_lemmas = words(&train)
             .chain(&corpus.word_list)
             .any(|word| word.lemma.is_some());
+        recipe.model.words_alone |= corpus
+            .train
+            .iter()
+            .all(|sentence| sentence.words.len() <= 1);
+        if recipe.model.words_alone {
+            train = words(&train)
+                .map(|word| Sentence::from_words(vec![word.clone()]))
+                .collect();
+        }
         let tasks = &mut recipe.model.tasks;
         tasks.sort_unstable();
         tasks.dedup();
@@ -234,79 +211,7 @@ impl Trainer {
         }
     }
 
-    /// The loss and its gradient, from shards that run side by side and are summed in order.
-    pub(super) fn gradients(&self, batch: &[Excerpt]) -> (Tensor<1>, Weights) {
-        let Self { recipe, model, .. } = self;
-        let random = |shard: usize, purpose: u64| {
-            generator(&[
-                recipe.seed,
-                STEP,
-                self.progress.epochs as u64,
-                self.losses.len() as u64,
-                shard as u64,
-                purpose,
-            ])
-        };
-        let tasks = recipe.schedule.draw(&recipe.model.tasks, &mut random(0, 0));
-        let rates = Rates {
-            units: recipe.dropout,
-            bayesian: recipe.bayesian_dropout,
-            characters: recipe.augmentation.characters,
-            words: recipe.augmentation.words,
-        };
-        let shard_gradients = |(shard, excerpts): (usize, Vec<Excerpt>)| {
-            let leaves: Weights = model
-                .weights
-                .iter()
-                .map(|(name, weight)| (name.clone(), weight.clone().autodiff().require_grad()))
-                .collect();
-            let mut variations = random(shard, 1);
-            let vary = |excerpt: &Excerpt| {
-                (
-                    self.augmenter
-                        .vary(self.course.lessons[excerpt.lesson].clone(), &mut variations),
-                    excerpt.words.clone(),
-                )
-            };
-            let mut pass = Pass {
-                model,
-                network: &self.network(&leaves),
-                dropout: Dropout::new(rates, random(shard, 2)),
-                sampler: Some(random(shard, 3)),
-            };
-            let loss = pass.loss(&excerpts.iter().map(vary).collect::<Vec<_>>(), &tasks)?
-                * (length(&excerpts) as f32 / length(batch) as f32);
-            let mut gradients = loss.backward();
-            let gradients: Weights = leaves
-                .into_iter()
-                .filter_map(|(name, leaf)| Some((name, leaf.grad_remove(&mut gradients)?)))
-                .collect();
-            Some((loss.without_autodiff(), gradients))
-        };
-        let shards: Vec<_> = match self.device == Device::flex() {
-            true => deal(batch.to_vec(), recipe.shard)
-                .into_par_iter()
-                .enumerate()
-                .map(shard_gradients)
-                .collect(),
-            // A GPU is parallel within a kernel, and shards would only multiply the launches.
-            false => vec![shard_gradients((0, batch.to_vec()))],
-        };
-        let (mut loss, mut sums) = (Tensor::zeros([1], &self.device), Weights::new());
-        for (own_loss, gradients) in shards.into_iter().flatten() {
-            loss = loss + own_loss;
-            for (name, gradient) in gradients {
-                let sum = sums
-                    .remove(&name)
-                    .into_iter()
-                    .fold(gradient, |gradient, sum| gradient + sum);
-                sums.insert(name, sum);
-            }
-        }
-        (loss, sums)
-    }
-
-    fn network(&self, weights: &Weights) -> Network {
+    pub(super) fn network(&self, weights: &Weights) -> Network {
         Network::new(
             &mut Store::Existing(weights),
             &self.model.config,
@@ -355,51 +260,6 @@ impl Trainer {
         Ok(report)
     }
 
-    async fn dev_loss(&self) -> Result<Option<f32>, PredictError> {
-        let course = Course::new(&self.dev, &[], &self.model);
-        let (excerpts, task) = (course.excerpts(), [(self.model.config.tasks[0], 1.0)]);
-        let total = length(&excerpts) as f32;
-        let losses: Vec<Tensor<1>> = (deal(excerpts, self.recipe.batch).into_par_iter())
-            .filter_map(|batch| {
-                let mut pass = Pass {
-                    model: &self.model,
-                    network: &self.model.network,
-                    dropout: Dropout::default(),
-                    sampler: None,
-                };
-                let lessons: Vec<_> = batch
-                    .iter()
-                    .map(|excerpt| {
-                        (
-                            course.lessons[excerpt.lesson].clone(),
-                            excerpt.words.clone(),
-                        )
-                    })
-                    .collect();
-                Some(pass.loss(&lessons, &task)? * (length(&batch) as f32 / total))
-            })
-            .collect();
-        if losses.is_empty() {
-            Ok(None)
-        } else {
-            read(Tensor::cat(losses, 0).sum()).await.map(Some)
-        }
-    }
-
-    async fn dev_accuracy(&self) -> Result<Accuracy, PredictError> {
-        let scores = evaluate_with(
-            &self.model,
-            &self.dev,
-            self.model.info.protocol,
-            &Options::default(),
-        )
-        .await?;
-        Ok(Accuracy {
-            lemma: scores.lemma,
-            upos: scores.upos,
-        })
-    }
-
     /// Takes the best weights, calibrates the confidence on dev and scores it.
     pub async fn finish(mut self) -> Result<Lemmatizer, TrainError> {
         self.model.info.epochs = self.progress.epochs;
@@ -419,33 +279,6 @@ impl Trainer {
     }
 }
 
-async fn read(scalar: Tensor<1>) -> Result<f32, PredictError> {
+pub(super) async fn read(scalar: Tensor<1>) -> Result<f32, PredictError> {
     Ok(scalar.into_scalar_async().await?)
-}
-
-impl Lemmatizer {
-    /// Fits the choice among candidate lemmas, and with it the confidence, to annotated sentences
-    /// that the network was not trained on.
-    pub async fn calibrate(&mut self, dev: &[Sentence]) -> Result<(), PredictError> {
-        let (protocol, mut gold, mut ballots) = (self.info.protocol, words(dev), Vec::new());
-        let forms: Vec<_> = dev.iter().map(Sentence::forms).collect();
-        self.examine(&forms, &Options::default(), |verdict| {
-            let lemma = gold
-                .next()
-                .filter(|word| protocol.keeps(word))
-                .and_then(|word| protocol.gold_lemma(word));
-            if let Some(lemma) = lemma {
-                let right = verdict
-                    .ballot
-                    .candidates
-                    .iter()
-                    .map(|(candidate, _)| protocol.fold(candidate) == lemma)
-                    .collect();
-                ballots.push((verdict.ballot, right));
-            }
-        })
-        .await?;
-        self.ranker = Ranker::fit(&ballots);
-        Ok(())
-    }
 }

@@ -1,0 +1,154 @@
+//! The lemma of each word in a batch: from the user's overrides, the lexicon, a copy or the decoder.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::batch::{Batch, Verdict, WIDE_MARGIN};
+use super::beam::{Goal, Output};
+use super::guards::is_own_lemma;
+use super::query::Query;
+use super::ranker::{Ballot, Cue};
+use super::{Alternative, Analysis, Origin, PredictError, Task};
+use crate::model::vocabulary::likeliest;
+
+/// The widest beam that a search for alternatives uses.
+const MAX_WIDTH: usize = 32;
+
+impl Batch<'_> {
+    pub async fn lemmatize(&self, verdicts: &mut [Verdict]) -> Result<(), PredictError> {
+        let is_guided = !self.lemmatizer.network.reads_windows();
+        for (verdict, query) in verdicts.iter_mut().zip(&self.queries) {
+            if let Some(ballot) = is_guided.then(|| query.settled()).flatten() {
+                self.elect(verdict, ballot, Origin::Lexicon);
+            } else if is_own_lemma(query.form) {
+                self.copy(verdict, query);
+            }
+        }
+
+        let wants_decoder =
+            |word: &usize| verdicts[*word].analysis.lemma.is_none() || self.options.attention;
+        let words: Vec<usize> = (0..verdicts.len()).filter(wants_decoder).collect();
+        let goal = |&word: &usize| {
+            if is_guided {
+                self.queries[word].goal()
+            } else {
+                self.queries[word].unguided_goal()
+            }
+        };
+        let goals: Vec<Goal> = words.iter().map(goal).collect();
+        for (&word, outputs) in words.iter().zip(
+            self.search(
+                Task::Lemma,
+                &words,
+                &goals,
+                self.lemmatizer.config.beam,
+                self.margin(),
+            )
+            .await?,
+        ) {
+            self.choose(word, outputs, &mut verdicts[word]);
+        }
+
+        if self.options.alternatives > 0 {
+            // A search of its own, so that asking for alternatives cannot change the lemma.
+            let words: Vec<usize> = (0..verdicts.len())
+                .filter(|&word| !is_own_lemma(self.queries[word].form))
+                .collect();
+            let goals: Vec<Goal> = words.iter().map(goal).collect();
+            let width = self
+                .lemmatizer
+                .config
+                .beam
+                .max(self.options.alternatives.saturating_add(1).min(MAX_WIDTH));
+            for (&word, outputs) in words.iter().zip(
+                self.search(Task::Lemma, &words, &goals, width, WIDE_MARGIN)
+                    .await?,
+            ) {
+                self.offer_alternatives(word, outputs, &mut verdicts[word].analysis);
+            }
+        }
+
+        for (Verdict { analysis, .. }, query) in verdicts.iter_mut().zip(&self.queries) {
+            if let Some(lemma) =
+                self.lemmatizer
+                    .overrides
+                    .find(query.form, &query.folded, analysis.upos.as_deref())
+            {
+                (analysis.lemma, analysis.confidence, analysis.origin) =
+                    (Some(lemma.into()), 1.0, Origin::Override);
+                analysis.alternatives.clear();
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the word the ballot's likeliest candidate, and returns which that is.
+    fn elect(&self, verdict: &mut Verdict, ballot: Ballot, origin: Origin) -> usize {
+        let probabilities = self.lemmatizer.ranker.probabilities(&ballot);
+        // The papers' model has made its choice, and the ranker only adds the confidence.
+        let winner = if self.lemmatizer.network.reads_windows() {
+            0
+        } else {
+            likeliest(&probabilities[..ballot.candidates.len()])
+        };
+        let analysis = &mut verdict.analysis;
+        (analysis.lemma, analysis.confidence, analysis.origin) = (
+            Some(ballot.candidates[winner].0.clone()),
+            probabilities[winner],
+            origin,
+        );
+        verdict.ballot = ballot;
+        winner
+    }
+
+    fn copy(&self, verdict: &mut Verdict, query: &Query) {
+        self.elect(
+            verdict,
+            Ballot::single(
+                query.form,
+                [(Cue::Copy, f32::from(is_own_lemma(query.form)))],
+            ),
+            Origin::Copy,
+        );
+    }
+
+    /// Settles a word that has no lemma yet from the decoder's outputs, and records the trace.
+    fn choose(&self, word: usize, mut outputs: Vec<Output>, verdict: &mut Verdict) {
+        let query = &self.queries[word];
+        let mut trace = self.trace(Task::Lemma, word, &outputs[0]);
+        if verdict.analysis.lemma.is_none() {
+            outputs.retain(|output| query.is_plausible(&output.text));
+            if outputs.is_empty() {
+                self.copy(verdict, query);
+            } else {
+                let winner = self.elect(verdict, query.ballot(&outputs), Origin::Decoder);
+                trace = self.trace(Task::Lemma, word, &outputs[winner]);
+            }
+        }
+        verdict.analysis.traces.extend(trace);
+    }
+
+    /// Shares the probability that the lemma is wrong among the other outputs and "none of these".
+    fn offer_alternatives(&self, word: usize, mut outputs: Vec<Output>, analysis: &mut Analysis) {
+        let query = &self.queries[word];
+        outputs.retain(|output| query.is_plausible(&output.text));
+        let mut ballot = query.ballot(&outputs);
+        ballot.candidates.retain(|(lemma, _)| {
+            analysis
+                .lemma
+                .as_ref()
+                .is_none_or(|chosen| !chosen.nfc().eq(lemma.chars()))
+        });
+        let shares = self.lemmatizer.ranker.probabilities(&ballot);
+        let alternatives = ballot.candidates.into_iter().zip(shares);
+        analysis.alternatives = alternatives
+            .map(|((lemma, _), share)| Alternative {
+                lemma,
+                confidence: share * (1.0 - analysis.confidence),
+            })
+            .collect();
+        analysis
+            .alternatives
+            .sort_by(|left, right| right.confidence.total_cmp(&left.confidence));
+        analysis.alternatives.truncate(self.options.alternatives);
+    }
+}

@@ -1,0 +1,217 @@
+//! What the lexicon has to say about one word and its possible lemmas.
+
+use super::beam::Goal;
+use super::ranker::{Ballot, Cue};
+use crate::lexicon::{Lexicon, Reading, Relative};
+
+use crate::model::vocabulary::{Vocabulary, likeliest};
+
+/// The share of a form's occurrences under one tag that settles its lemma. It is short of all of
+/// them, or one slip of an annotator would send every *the* to the decoder.
+const SETTLED: f32 = 0.97;
+
+/// How many of a form's relatives the search follows.
+const RELATIVES: usize = 5;
+
+/// How many of its rhymes' guesses the search follows, and the share of votes that one needs.
+const GUESSES: usize = 3;
+const MIN_SHARE: f32 = 0.05;
+
+/// A change of ending that some of a form's rhymes vote for.
+pub struct Guess<'a> {
+    pub cut: &'a str,
+    pub added: &'a str,
+    pub share: f32,
+    /// How far into the stem the best of them agrees, weighted by its tag.
+    pub length: f32,
+}
+
+/// A word to lemmatize.
+pub struct Query<'a> {
+    pub form: &'a str,
+    pub folded: String,
+    /// The tagger's probability of each tag. Empty without a tagger.
+    tags: &'a [f32],
+    readings: &'a [Reading],
+    pub lexicon: &'a Lexicon,
+    pub vocabulary: &'a Vocabulary,
+}
+
+impl<'a> Query<'a> {
+    pub fn new(
+        form: &'a str,
+        tags: &'a [f32],
+        lexicon: &'a Lexicon,
+        vocabulary: &'a Vocabulary,
+    ) -> Self {
+        let folded = vocabulary.spelling.casing.fold(form);
+        Self {
+            form,
+            readings: lexicon.readings(&folded),
+            folded,
+            tags,
+            lexicon,
+            vocabulary,
+        }
+    }
+
+    pub fn is_known(&self) -> bool {
+        !self.readings.is_empty()
+    }
+
+    /// The predicted tag.
+    pub fn tag(&self) -> Option<usize> {
+        (!self.tags.is_empty()).then(|| likeliest(self.tags))
+    }
+
+    /// The probability that the word has a tag. A missing tag fits any word.
+    pub fn chance(&self, tag: Option<usize>) -> f32 {
+        tag.and_then(|tag| self.tags.get(tag))
+            .copied()
+            .unwrap_or(1.0)
+    }
+
+    /// The form's entries that have a lemma.
+    pub fn lemmas(&self) -> impl Iterator<Item = (&'a Reading, &'a str)> + Clone + use<'a> {
+        self.readings
+            .iter()
+            .filter_map(|reading| Some((reading, reading.lemma.as_deref()?)))
+    }
+
+    /// The lemma that training gave this very form under the predicted tag, if there is just one.
+    pub fn settled(&self) -> Option<Ballot> {
+        let tag = self.tag();
+        let fitting = self
+            .lemmas()
+            .filter(|(reading, _)| reading.form == self.form && reading.fits(tag));
+        let (_, lemma) = fitting.clone().max_by_key(|(reading, _)| reading.count)?;
+        let count: u32 = fitting
+            .clone()
+            .filter(|&(_, own)| own == lemma)
+            .map(|(reading, _)| reading.count)
+            .sum();
+        let total: u32 = fitting.map(|(reading, _)| reading.count).sum();
+        (count as f32 >= SETTLED * total as f32).then(|| {
+            let cues = [
+                (Cue::Lexicon, 1.0),
+                (Cue::LexiconCount, (count as f32).ln()),
+                (Cue::LexiconTag, self.own_with_tag(|own| own == lemma)),
+                (
+                    Cue::LexiconAmbiguous,
+                    f32::from(self.lemmas().any(|(_, own)| own != lemma)),
+                ),
+            ];
+            Ballot::single(lemma, cues)
+        })
+    }
+
+    /// The share of the form's occurrences that had such a lemma, among those with each tag, in
+    /// expectation over the tags.
+    pub fn own_with_tag(&self, is_lemma: impl Fn(&str) -> bool) -> f32 {
+        let with_tag = |tag| {
+            self.lemmas()
+                .filter(|(reading, _)| reading.tag == tag)
+                .map(|(reading, _)| reading.count)
+                .sum::<u32>()
+        };
+        let shares = self
+            .lemmas()
+            .filter(|(_, lemma)| is_lemma(lemma))
+            .map(|(reading, _)| {
+                self.chance(reading.tag) * reading.count as f32 / with_tag(reading.tag) as f32
+            });
+        shares.sum::<f32>().min(1.0)
+    }
+
+    /// What the form's rhymes do to their endings, the most popular first.
+    pub fn guesses(&self) -> Vec<Guess<'a>> {
+        let mut guesses: Vec<Guess> = Vec::new();
+        for rhyme in self
+            .lexicon
+            .rhyming_forms
+            .of(&self.folded)
+            .filter(|rhyme| self.folded.ends_with(rhyme.word.edit.cut()))
+        {
+            // The root, because the tagger is surer of unseen words than it should be.
+            let (cut, added, trust) = (
+                rhyme.word.edit.cut(),
+                rhyme.word.edit.added(),
+                self.chance(rhyme.word.tag).sqrt(),
+            );
+            let (share, length) = (
+                trust * rhyme.vote(),
+                trust * (rhyme.shared + 1).saturating_sub(cut.chars().count()) as f32,
+            );
+            match guesses
+                .iter_mut()
+                .find(|guess| (guess.cut, guess.added) == (cut, added))
+            {
+                Some(guess) => {
+                    (guess.share, guess.length) = (guess.share + share, guess.length.max(length))
+                }
+                None => guesses.push(Guess {
+                    cut,
+                    added,
+                    share,
+                    length,
+                }),
+            }
+        }
+        let votes = guesses.iter().map(|guess| guess.share).sum::<f32>() + 1e-3;
+        guesses.iter_mut().for_each(|guess| guess.share /= votes);
+        guesses.sort_by(|left, right| right.share.total_cmp(&left.share));
+        guesses
+    }
+
+    /// A search with no help from the lexicon but its lengths.
+    pub fn unguided_goal(&self) -> Goal {
+        Goal {
+            max_length: self.max_length(),
+            guides: Vec::new(),
+        }
+    }
+
+    /// A search that also scores the form itself, its own lemmas, its likeliest relatives and
+    /// the guesses of its rhymes.
+    pub fn goal(&self) -> Goal {
+        let mut relatives = self.lexicon.relatives(&self.folded);
+        let promise = |relative: &Relative| {
+            self.chance(relative.tag)
+                * (relative.support as f32 + 1.0).sqrt()
+                * relative.lemma.len() as f32
+        };
+        relatives.sort_by(|left, right| promise(right).total_cmp(&promise(left)));
+        let related = relatives
+            .iter()
+            .take(RELATIVES)
+            .flat_map(|relative| self.lexicon.spellings(&relative.lemma))
+            .map(String::as_str);
+        let mut guides: Vec<String> = self
+            .lemmas()
+            .map(|(_, lemma)| lemma)
+            .chain(related)
+            .chain([self.form])
+            .map(String::from)
+            .collect();
+        for Guess { cut, added, .. } in self
+            .guesses()
+            .into_iter()
+            .take(GUESSES)
+            .filter(|guess| guess.share >= MIN_SHARE)
+        {
+            let stem = self.form.chars().count() - cut.chars().count();
+            if stem > 0 {
+                guides.extend(
+                    [self.form, &self.folded]
+                        .map(|form| form.chars().take(stem).chain(added.chars()).collect()),
+                );
+            }
+        }
+        guides.sort_unstable();
+        guides.dedup();
+        Goal {
+            guides,
+            ..self.unguided_goal()
+        }
+    }
+}

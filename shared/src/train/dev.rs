@@ -1,0 +1,89 @@
+//! The uses of dev: checks during training, and calibration after it.
+
+use burn::tensor::Tensor;
+use rayon::prelude::*;
+
+use super::Trainer;
+use super::data::words;
+use super::lessons::{Course, deal, length};
+use super::loss::Pass;
+use super::trainer::read;
+use crate::corpus::Sentence;
+use crate::evaluate::{Accuracy, evaluate_with};
+use crate::model::dropout::Dropout;
+use crate::predict::ranker::Ranker;
+use crate::predict::{Lemmatizer, Options, PredictError};
+
+impl Trainer {
+    pub(super) async fn dev_loss(&self) -> Result<Option<f32>, PredictError> {
+        let course = Course::new(&self.dev, &[], &self.model);
+        let (excerpts, task) = (course.excerpts(), [(self.model.config.tasks[0], 1.0)]);
+        let total = length(&excerpts) as f32;
+        let losses: Vec<Tensor<1>> = (deal(excerpts, self.recipe.batch).into_par_iter())
+            .filter_map(|batch| {
+                let mut pass = Pass {
+                    model: &self.model,
+                    network: &self.model.network,
+                    dropout: Dropout::default(),
+                    sampler: None,
+                };
+                let lessons: Vec<_> = batch
+                    .iter()
+                    .map(|excerpt| {
+                        (
+                            course.lessons[excerpt.lesson].clone(),
+                            excerpt.words.clone(),
+                        )
+                    })
+                    .collect();
+                Some(pass.loss(&lessons, &task)? * (length(&batch) as f32 / total))
+            })
+            .collect();
+        if losses.is_empty() {
+            Ok(None)
+        } else {
+            read(Tensor::cat(losses, 0).sum()).await.map(Some)
+        }
+    }
+
+    pub(super) async fn dev_accuracy(&self) -> Result<Accuracy, PredictError> {
+        let scores = evaluate_with(
+            &self.model,
+            &self.dev,
+            self.model.info.protocol,
+            &Options::default(),
+        )
+        .await?;
+        Ok(Accuracy {
+            lemma: scores.lemma,
+            upos: scores.upos,
+        })
+    }
+}
+
+impl Lemmatizer {
+    /// Fits the choice among candidate lemmas, and with it the confidence, to annotated sentences
+    /// that the network was not trained on.
+    pub async fn calibrate(&mut self, dev: &[Sentence]) -> Result<(), PredictError> {
+        let (protocol, mut gold, mut ballots) = (self.info.protocol, words(dev), Vec::new());
+        let forms: Vec<_> = dev.iter().map(Sentence::forms).collect();
+        self.examine(&forms, &Options::default(), |verdict| {
+            let lemma = gold
+                .next()
+                .filter(|word| protocol.keeps(word))
+                .and_then(|word| protocol.gold_lemma(word));
+            if let Some(lemma) = lemma {
+                let right = verdict
+                    .ballot
+                    .candidates
+                    .iter()
+                    .map(|(candidate, _)| protocol.fold(candidate) == lemma)
+                    .collect();
+                ballots.push((verdict.ballot, right));
+            }
+        })
+        .await?;
+        self.ranker = Ranker::fit(&ballots);
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! The forward and backward pass of one step.
+
+use burn::tensor::{Device, Tensor};
+use rayon::prelude::*;
+
+use super::Trainer;
+use super::lessons::{Excerpt, deal, length};
+use super::loss::Pass;
+use super::trainer::STEP;
+use crate::model::dropout::{Dropout, Rates};
+use crate::model::weights::Weights;
+use crate::random::generator;
+
+impl Trainer {
+    /// The loss and its gradient, from shards that run side by side and are summed in order.
+    pub(super) fn gradients(&self, batch: &[Excerpt]) -> (Tensor<1>, Weights) {
+        let Self { recipe, model, .. } = self;
+        let random = |shard: usize, purpose: u64| {
+            generator(&[
+                recipe.seed,
+                STEP,
+                self.progress.epochs as u64,
+                self.losses.len() as u64,
+                shard as u64,
+                purpose,
+            ])
+        };
+        let tasks = recipe.schedule.draw(&recipe.model.tasks, &mut random(0, 0));
+        let rates = Rates {
+            units: recipe.dropout,
+            bayesian: recipe.bayesian_dropout,
+            characters: recipe.augmentation.characters,
+            words: recipe.augmentation.words,
+        };
+        let shard_gradients = |(shard, excerpts): (usize, Vec<Excerpt>)| {
+            let leaves: Weights = model
+                .weights
+                .iter()
+                .map(|(name, weight)| (name.clone(), weight.clone().autodiff().require_grad()))
+                .collect();
+            let mut variations = random(shard, 1);
+            let vary = |excerpt: &Excerpt| {
+                (
+                    self.augmenter
+                        .vary(self.course.lessons[excerpt.lesson].clone(), &mut variations),
+                    excerpt.words.clone(),
+                )
+            };
+            let mut pass = Pass {
+                model,
+                network: &self.network(&leaves),
+                dropout: Dropout::new(rates, random(shard, 2)),
+                sampler: Some(random(shard, 3)),
+            };
+            let loss = pass.loss(&excerpts.iter().map(vary).collect::<Vec<_>>(), &tasks)?
+                * (length(&excerpts) as f32 / length(batch) as f32);
+            let mut gradients = loss.backward();
+            let gradients: Weights = leaves
+                .into_iter()
+                .filter_map(|(name, leaf)| Some((name, leaf.grad_remove(&mut gradients)?)))
+                .collect();
+            Some((loss.without_autodiff(), gradients))
+        };
+        let shards: Vec<_> = match self.device == Device::flex() {
+            true => deal(batch.to_vec(), recipe.shard)
+                .into_par_iter()
+                .enumerate()
+                .map(shard_gradients)
+                .collect(),
+            // A GPU is parallel within a kernel, and shards would only multiply the launches.
+            false => vec![shard_gradients((0, batch.to_vec()))],
+        };
+        let (mut loss, mut sums) = (Tensor::zeros([1], &self.device), Weights::new());
+        for (own_loss, gradients) in shards.into_iter().flatten() {
+            loss = loss + own_loss;
+            for (name, gradient) in gradients {
+                let sum = sums
+                    .remove(&name)
+                    .into_iter()
+                    .fold(gradient, |gradient, sum| gradient + sum);
+                sums.insert(name, sum);
+            }
+        }
+        (loss, sums)
+    }
+}
