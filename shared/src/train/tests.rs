@@ -45,11 +45,11 @@ fn the_thesis_model_learns_all_three_tasks() {
     let corpus = toy::corpus(6);
     let recipe = Recipe {
         dropout: 0.0,
-        batch: 6,
+        batch: 12,
         cool_down: 0.5,
         patience: 0,
         check_every: 200,
-        ..toy::recipe(Preset::Thesis, 500)
+        ..toy::recipe(Preset::Thesis, 100)
     };
     let model = toy::finish(toy::trainer(recipe, corpus.clone()));
     let scores = block_on(evaluate(&model, &corpus.train, Protocol::Ud)).unwrap();
@@ -366,7 +366,7 @@ fn wgpu_gives_the_cpus_loss_and_gradients() {
                 shard: 1000,
                 ..toy::recipe(preset, 1)
             };
-            let trainer = Trainer::new(recipe, Info::default(), toy::corpus(4), &device).unwrap();
+            let trainer = toy::trainer_on(&device, recipe, toy::corpus(4));
             let (loss, gradients) = trainer.gradients(&trainer.course.excerpts());
             (loss.into_scalar::<f32>(), gradients)
         });
@@ -379,7 +379,7 @@ fn wgpu_gives_the_cpus_loss_and_gradients() {
             let (expected, actual) = (values(expected), values(&gpu[name]));
             let scale = expected
                 .iter()
-                .fold(1e-4_f32, |largest, value| largest.max(value.abs()));
+                .fold(1e-6_f32, |largest, value| largest.max(value.abs()));
             assert!(
                 expected
                     .iter()

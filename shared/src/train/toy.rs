@@ -11,6 +11,8 @@ use rand::seq::IndexedRandom;
 use super::{Corpus, Recipe, Trainer};
 use crate::bundle::Info;
 use crate::corpus::{Sentence, Word};
+use crate::model::network::Network;
+use crate::model::weights::{Initialization, Store};
 use crate::model::{EncoderConfig, Preset};
 use crate::predict::Lemmatizer;
 use crate::random::generator;
@@ -89,7 +91,28 @@ pub fn recipe(preset: Preset, epochs: usize) -> Recipe {
 }
 
 pub fn trainer(recipe: Recipe, corpus: Corpus) -> Trainer {
-    Trainer::new(recipe, Info::default(), corpus, &Device::flex()).unwrap()
+    trainer_on(&Device::flex(), recipe, corpus)
+}
+
+/// Nematus's initial weights are too small for layers this narrow: the network would ignore its
+/// input, and pass any comparison. So both presets start from scaled ones.
+pub fn trainer_on(device: &Device, recipe: Recipe, corpus: Corpus) -> Trainer {
+    let random = generator(&[recipe.seed]);
+    let mut trainer = Trainer::new(recipe, Info::default(), corpus, device).unwrap();
+    let Lemmatizer {
+        weights,
+        config,
+        vocabulary,
+        ..
+    } = &mut trainer.model;
+    let mut store = Store::New {
+        weights,
+        initialization: Initialization::Scaled,
+        random,
+        device,
+    };
+    Network::new(&mut store, config, vocabulary).unwrap();
+    trainer
 }
 
 pub fn finish(mut trainer: Trainer) -> Lemmatizer {
