@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Sentence, Word};
 
@@ -34,10 +35,15 @@ impl Protocol {
         word.upos.as_deref() != Some("PUNCT") && !characters.any(|c| banned.contains(c))
     }
 
-    /// The text as this protocol compares it.
+    /// The text as this protocol compares it. NFC and NFD are always the same text.
     pub fn fold(self, text: &str) -> Cow<'_, str> {
+        let text = if is_nfc(text) {
+            text.into()
+        } else {
+            Cow::from_iter(text.nfc())
+        };
         match self {
-            Self::Ud => text.into(),
+            Self::Ud => text,
             Self::Thesis | Self::Lematus => text.to_lowercase().into(),
         }
     }

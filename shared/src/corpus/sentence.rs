@@ -23,6 +23,13 @@ pub struct Word {
     pub span: Option<Range<usize>>,
 }
 
+impl Word {
+    /// Whether it has a lemma or a tag, and so can be learned from and scored.
+    pub fn is_annotated(&self) -> bool {
+        self.lemma.is_some() || self.upos.is_some()
+    }
+}
+
 /// One written token that stands for several words, as *du* does for *de le*.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Multiword {

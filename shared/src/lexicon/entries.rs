@@ -30,7 +30,7 @@ pub fn count<'a>(corpus: impl Iterator<Item = &'a Word>, listed: &'a [Word]) -> 
             ..
         },
         count,
-    ) in occurrences.filter(|(word, _)| word.lemma.is_some() || word.upos.is_some())
+    ) in occurrences.filter(|(word, _)| word.is_annotated())
     {
         let at = *index
             .entry((form, lemma, upos, is_typo))

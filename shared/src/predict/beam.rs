@@ -11,8 +11,8 @@ use crate::text::{Alphabet, Extension, Marker, Symbol};
 
 use super::{PredictError, Step};
 
-/// How far a hypothesis that spells a guide may fall behind the best, in nats.
-const GUIDE_MARGIN: f32 = 9.0;
+/// How much further than others a hypothesis that spells a guide may fall behind, in nats.
+const GUIDE_GRACE: f32 = 5.5;
 
 /// How to search.
 pub struct Search<'a> {
@@ -261,7 +261,7 @@ impl Search<'_> {
         moves.truncate(beam.places);
         for chosen in guided
             .into_iter()
-            .filter(|chosen| chosen.log_probability >= best - GUIDE_MARGIN)
+            .filter(|chosen| chosen.log_probability >= best - self.margin - GUIDE_GRACE)
         {
             if !moves
                 .iter()

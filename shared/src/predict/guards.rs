@@ -1,24 +1,39 @@
 //! Limits on lemmas that hold for every model, however little it has learned.
 
+use super::beam::Output;
 use super::query::Query;
 use crate::model::MAX_WORD;
 use crate::model::vocabulary::Vocabulary;
 
+use crate::tokenize::addresses;
+
 /// A lemma may differ in length from its form by this much more than any did in training.
 const LENGTH_SLACK: usize = 2;
+
+/// The log-probability from which any output is an alternative: about 2%.
+const SERIOUS: f32 = -4.0;
 
 /// Whether a form is its own lemma in any language: an address, a number, a symbol, or something
 /// too long to be a word.
 pub fn is_own_lemma(form: &str) -> bool {
-    let is_address = form.contains("://")
-        || form.starts_with("www.")
-        || form
-            .split_once('@')
-            .is_some_and(|(_, host)| host.contains('.'));
+    let is_address = form.starts_with('@') || form.contains("://") || !addresses(form).is_empty();
     is_address || !form.chars().any(char::is_alphabetic) || form.chars().nth(MAX_WORD).is_some()
 }
 
 impl Query<'_> {
+    /// Whether an output that lost is worth a user's look. For an unseen word any is. For a known one,
+    /// the runners-up are mostly misspellings, so it has to be a lemma of the form, or a known lemma
+    /// that a known change of ending leads to, or something that the decoder took seriously.
+    pub fn is_worth_offering(&self, output: &Output) -> bool {
+        let folded = self.vocabulary.spelling.casing.fold(&output.text);
+        let is_related = self.lexicon.spellings(&folded).contains(&output.text)
+            && self.lexicon.patterns().has_rule(&self.folded, &folded);
+        !self.is_known()
+            || self.lemmas().any(|(_, own)| own == output.text)
+            || is_related
+            || output.log_probability > SERIOUS
+    }
+
     /// The most characters to decode: one more than is plausible, so that a hypothesis which was
     /// cut off is dropped.
     pub fn max_length(&self) -> usize {
@@ -44,7 +59,9 @@ impl Query<'_> {
         let [longer, shorter] = self.length_change();
         let (form_length, length) = (self.form.chars().count(), lemma.chars().count());
         let mut written = lemma.chars().map(|c| spelling.casing.lower(c));
-        let is_opaque = |c: &char| c.is_numeric() || alphabet.find(*c).is_none();
+        let is_opaque = |c: &char| {
+            (c.is_numeric() && !self.lexicon.inflects_digits()) || alphabet.find(*c).is_none()
+        };
         let keeps_opaque = self
             .form
             .chars()
@@ -79,6 +96,8 @@ mod tests {
             "https://example.org/Maps",
             "www.example.org",
             "post@example.org",
+            "example.org/pages",
+            "@owls",
             "1,024.5",
             "🦉",
             &"la".repeat(33),

@@ -67,16 +67,10 @@ impl Batch<'_> {
             }
         }
 
-        for (Verdict { analysis, .. }, query) in verdicts.iter_mut().zip(&self.queries) {
-            if let Some(lemma) =
-                self.lemmatizer
-                    .overrides
-                    .find(query.form, &query.folded, analysis.upos.as_deref())
-            {
-                (analysis.lemma, analysis.confidence, analysis.origin) =
-                    (Some(lemma.into()), 1.0, Origin::Override);
-                analysis.alternatives.clear();
-            }
+        for (verdict, query) in verdicts.iter_mut().zip(&self.queries) {
+            self.lemmatizer
+                .overrides
+                .apply(query.form, &query.folded, &mut verdict.analysis);
         }
         Ok(())
     }
@@ -130,7 +124,8 @@ impl Batch<'_> {
     /// Shares the probability that the lemma is wrong among the other outputs and "none of these".
     fn offer_alternatives(&self, word: usize, mut outputs: Vec<Output>, analysis: &mut Analysis) {
         let query = &self.queries[word];
-        outputs.retain(|output| query.is_plausible(&output.text));
+        outputs
+            .retain(|output| query.is_plausible(&output.text) && query.is_worth_offering(output));
         let mut ballot = query.ballot(&outputs);
         ballot.candidates.retain(|(lemma, _)| {
             analysis

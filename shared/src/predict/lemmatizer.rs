@@ -140,10 +140,11 @@ impl Lemmatizer {
         Ok(())
     }
 
-    /// Replaces the user's corrections. Each gives a form its lemma; one with a tag applies only
-    /// where that tag is predicted. They are not saved with the model.
+    /// Replaces the user's corrections. Each gives a form its lemma; one with a tag applies where
+    /// that tag is predicted, or where the model was only guessing.
+    /// They are not saved with the model.
     pub fn set_overrides(&mut self, overrides: &[Word]) {
-        self.overrides = Overrides::new(overrides, &self.vocabulary.spelling);
+        self.overrides = Overrides::new(overrides, &self.vocabulary);
     }
 
     /// Where the model comes from.

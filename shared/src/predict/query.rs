@@ -78,12 +78,16 @@ impl<'a> Query<'a> {
             .filter_map(|reading| Some((reading, reading.lemma.as_deref()?)))
     }
 
-    /// The lemma that training gave this very form under the predicted tag, if there is just one.
+    /// The lemma that training gave the form under the predicted tag, if there is just one. A form
+    /// seen only with other capitals counts too, unless its capitals are all that is in question:
+    /// the decoder judges those better.
     pub fn settled(&self) -> Option<Ballot> {
-        let tag = self.tag();
-        let fitting = self
-            .lemmas()
-            .filter(|(reading, _)| reading.form == self.form && reading.fits(tag));
+        let (tag, casing) = (self.tag(), self.vocabulary.spelling.casing);
+        let fitting = self.lemmas().filter(|(reading, _)| reading.fits(tag));
+        let is_recased = !fitting
+            .clone()
+            .any(|(reading, _)| reading.form == self.form);
+        let fitting = fitting.filter(|(reading, _)| is_recased || reading.form == self.form);
         let (_, lemma) = fitting.clone().max_by_key(|(reading, _)| reading.count)?;
         let count: u32 = fitting
             .clone()
@@ -91,9 +95,11 @@ impl<'a> Query<'a> {
             .map(|(reading, _)| reading.count)
             .sum();
         let total: u32 = fitting.map(|(reading, _)| reading.count).sum();
-        (count as f32 >= SETTLED * total as f32).then(|| {
+        let is_settled = count as f32 >= SETTLED * total as f32;
+        (is_settled && !(is_recased && casing.fold(lemma) == self.folded)).then(|| {
             let cues = [
                 (Cue::Lexicon, 1.0),
+                (Cue::LexiconRecased, f32::from(is_recased)),
                 (Cue::LexiconCount, (count as f32).ln()),
                 (Cue::LexiconTag, self.own_with_tag(|own| own == lemma)),
                 (

@@ -57,12 +57,14 @@ pub enum Cue {
     LexiconTag,
     /// For a lemma straight from the lexicon: the form has had another.
     LexiconAmbiguous,
+    /// For a lemma straight from the lexicon: training saw the form only with other capitals.
+    LexiconRecased,
     /// For a form that is its own lemma: 1.
     Copy,
 }
 
 /// The weights before any fitting. They are what a small dev set falls back on.
-const PRIOR: [(Cue, f32); 23] = [
+const PRIOR: [(Cue, f32); 24] = [
     (Cue::Decoder, 0.35),
     (Cue::Known, 0.9),
     (Cue::KnownSpelling, 0.4),
@@ -85,6 +87,7 @@ const PRIOR: [(Cue, f32); 23] = [
     (Cue::LexiconCount, 0.7),
     (Cue::LexiconTag, 2.0),
     (Cue::LexiconAmbiguous, -1.5),
+    (Cue::LexiconRecased, -0.5),
     (Cue::Copy, 3.0),
 ];
 

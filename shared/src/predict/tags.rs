@@ -72,7 +72,7 @@ impl Batch<'_> {
             })
             .collect();
         for (word, outputs) in self
-            .search(Task::Pos, &words, &goals, 0, 0.0)
+            .search(Task::Pos, &words, &goals, 0, self.margin())
             .await?
             .into_iter()
             .enumerate()

@@ -287,6 +287,36 @@ fn a_word_list_teaches_lemmas_and_a_typo_does_not() {
 }
 
 #[test]
+fn a_known_word_keeps_its_lemma_in_capitals() {
+    let mut corpus = toy::corpus(30);
+    corpus.word_list.push(Word {
+        upos: None,
+        ..toy::word("mudes", "irregular", "")
+    });
+    assert_eq!(
+        lemmas(&toy::train(Preset::Default, 3, corpus), "La Mudes LA MUDES"),
+        ["le", "irregular", "le", "irregular"]
+    );
+}
+
+#[test]
+fn digits_inflect_where_the_corpus_inflects_them() {
+    let mut corpus = toy::corpus(80);
+    for word in corpus
+        .train
+        .iter_mut()
+        .chain(corpus.dev.iter_mut().flatten())
+        .flat_map(|sentence| &mut sentence.words)
+    {
+        word.form = word.form.replace('s', "3");
+    }
+    assert_eq!(
+        lemmas(&toy::train(Preset::Default, 8, corpus), "nu kumire3")[1],
+        "kumir"
+    );
+}
+
+#[test]
 fn a_model_survives_saving_and_loading() {
     for model in &*MODELS {
         let bytes = model.to_bytes(Precision::Float32);

@@ -7,6 +7,9 @@ use super::Casing;
 
 const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
 
+/// Typed for an apostrophe, though some orthographies have them as letters.
+const LOOKALIKES: [char; 2] = ['ʼ', '´'];
+
 /// The spelling habits of a training corpus.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spelling {
@@ -16,6 +19,9 @@ pub struct Spelling {
     curly_apostrophe: bool,
     /// The zero-width joiners that are part of its orthography, as the non-joiner is in Persian.
     joiners: Vec<char>,
+    /// The look-alikes of the apostrophe that its lemmas have.
+    #[serde(default)]
+    lookalikes: Vec<char>,
 }
 
 impl Spelling {
@@ -25,6 +31,10 @@ impl Spelling {
         Self {
             casing: Casing::detect(forms.iter().flat_map(|form| form.chars())),
             curly_apostrophe: lemmas_with('’') > lemmas_with('\''),
+            lookalikes: LOOKALIKES
+                .into_iter()
+                .filter(|&mark| lemmas_with(mark) > 0)
+                .collect(),
             joiners: JOINERS
                 .into_iter()
                 .filter(|&joiner| lemmas_with(joiner) * 500 > lemmas.len())
@@ -44,15 +54,22 @@ impl Spelling {
         let apostrophe = if self.curly_apostrophe { '’' } else { '\'' };
         word.chars()
             .filter(|&c| !self.is_formatting(c))
-            .map(|c| {
-                if matches!(c, '\'' | '’') {
-                    apostrophe
-                } else {
-                    c
-                }
+            .map(|c| if self.is_apostrophe(c) { apostrophe } else { c })
+            // Text copied from a PDF has ligatures such as `ﬁ`.
+            .flat_map(|c| {
+                let is_ligature = ('ﬀ'..='ﬆ').contains(&c);
+                is_ligature
+                    .then(|| c.nfkc())
+                    .into_iter()
+                    .flatten()
+                    .chain((!is_ligature).then_some(c))
             })
             .nfc()
             .collect()
+    }
+
+    fn is_apostrophe(&self, c: char) -> bool {
+        matches!(c, '\'' | '’') || (LOOKALIKES.contains(&c) && !self.lookalikes.contains(&c))
     }
 
     fn is_formatting(&self, c: char) -> bool {
@@ -81,6 +98,7 @@ mod tests {
         assert_eq!(spelling.normalize("re\u{301}\u{ad}sume\u{301}"), "résumé");
         assert_eq!(spelling.normalize("o’clock"), "o'clock");
         assert_eq!(spelling.normalize("shelf\u{200c}ful"), "shelfful");
+        assert_eq!(spelling.normalize("ﬂyʼs"), "fly's");
     }
 
     #[test]
@@ -93,8 +111,9 @@ mod tests {
 
     #[test]
     fn a_corpus_keeps_its_own_apostrophe_and_joiner() {
-        let spelling = Spelling::learn(&[], &["k’an", "می\u{200c}رود"]);
+        let spelling = Spelling::learn(&[], &["k’an", "tzʼi", "می\u{200c}رود"]);
         assert_eq!(spelling.normalize("k'ux"), "k’ux");
+        assert_eq!(spelling.normalize("bʼe"), "bʼe");
         assert_eq!(spelling.normalize("می\u{200c}شود"), "می\u{200c}شود");
     }
 }

@@ -1,5 +1,6 @@
 //! Finds URLs and e-mail addresses.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use linkify::{Link, LinkFinder, LinkKind};
@@ -15,6 +16,24 @@ pub fn addresses(run: &str) -> Vec<Range<usize>> {
     if !run.trim_end_matches('.').contains(['.', '/']) {
         return addresses;
     }
+    // The finder knows only ASCII top-level domains, so after a scheme it is shown `x` for each byte of
+    // any other letter.
+    let run: Cow<str> = if let Some(at) = run.find("://") {
+        let mask = |c: char| {
+            if c.is_ascii() || !c.is_alphanumeric() {
+                c.to_string()
+            } else {
+                "x".repeat(c.len_utf8())
+            }
+        };
+        let (scheme, rest) = run.split_at(at);
+        [scheme.to_owned()]
+            .into_iter()
+            .chain(rest.chars().map(mask))
+            .collect()
+    } else {
+        run.into()
+    };
     let mut finder = LinkFinder::new();
     finder.url_must_have_scheme(false);
     let mut start = 0;

@@ -191,6 +191,7 @@ fn addresses_numbers_and_emoji_stay_whole_whatever_was_learned() {
         for whole in [
             "https://example.org/a_(b)/c-d.html?e=1&f=G",
             "www.example.hu",
+            "https://пример.рф/путь",
             "example.org",
             "ann.o-neil@example.co.uk",
             "1,234.50",

@@ -44,9 +44,16 @@ pub fn words(sentences: &[Sentence]) -> impl Iterator<Item = &Word> + Clone {
 }
 
 impl Corpus {
+    /// The number of annotated training words.
+    pub fn size(&self) -> usize {
+        words(&self.train)
+            .filter(|word| word.is_annotated())
+            .count()
+    }
+
     /// The sentences to train on, and dev.
     pub(super) fn split(&self) -> (Vec<Sentence>, Vec<Sentence>) {
-        let size = words(&self.train).count();
+        let size = self.size();
         let part = if self.dev.is_none() && self.train.len() < HELD_OUT_EVERY {
             (size / HELD_OUT_EVERY).clamp(8, MAX_TRAINING_SENTENCE)
         } else {
@@ -56,6 +63,7 @@ impl Corpus {
             .train
             .iter()
             .flat_map(|sentence| sentence.words.chunks(part))
+            .filter(|words| words.iter().any(Word::is_annotated))
             .map(|words| Sentence::from_words(words.into()));
         if let Some(dev) = &self.dev {
             return (parts.collect(), dev.clone());

@@ -54,9 +54,11 @@ impl Trainer {
             &Options::default(),
         )
         .await?;
+        // Rounded, so that it comes back from the model file as it went in.
+        let rounded = |score: Option<f64>| score.map(|score| (score * 100.0).round() / 100.0);
         Ok(Accuracy {
-            lemma: scores.lemma,
-            upos: scores.upos,
+            lemma: rounded(scores.lemma),
+            upos: rounded(scores.upos),
         })
     }
 }
@@ -77,7 +79,9 @@ impl Lemmatizer {
                     .ballot
                     .candidates
                     .iter()
-                    .map(|(candidate, _)| protocol.fold(candidate) == lemma)
+                    .map(|(candidate, _)| {
+                        protocol.fold(candidate) == self.vocabulary.spelling.normalize(&lemma)
+                    })
                     .collect();
                 ballots.push((verdict.ballot, right));
             }

@@ -275,6 +275,56 @@ fn held_out_words_join_the_lexicon_afterwards() {
 }
 
 #[test]
+fn unannotated_rows_change_nothing_in_the_network() {
+    let done = Corpus {
+        dev: None,
+        ..toy::corpus(40)
+    };
+    let mut half_done = done.clone();
+    half_done.train.splice(
+        0..0,
+        vec![
+            Sentence::from_words(vec![Word {
+                form: "tomes".into(),
+                ..Word::default()
+            }]);
+            100
+        ],
+    );
+    assert_eq!(done.size(), half_done.size());
+    let [done, half_done] = [done, half_done].map(|corpus| toy::train(Preset::Default, 1, corpus));
+    assert!(
+        done.weights
+            .iter()
+            .all(|(name, weight)| values(weight) == values(&half_done.weights[name]))
+    );
+}
+
+#[test]
+fn gold_in_nfd_scores_as_gold_in_nfc() {
+    let mut corpus = toy::corpus(20);
+    corpus.word_list.push(Word {
+        upos: None,
+        ..toy::word("cafés", "café", "")
+    });
+    let gold = [Sentence::from_words(vec![toy::word(
+        "cafe\u{301}s",
+        "cafe\u{301}",
+        "NOUN",
+    )])];
+    let scores = block_on(evaluate(
+        &toy::train(Preset::Default, 1, corpus),
+        &gold,
+        Protocol::Ud,
+    ))
+    .unwrap();
+    assert_eq!(
+        (scores.seen.lemma, scores.lookup),
+        (Some(100.0), Some(100.0))
+    );
+}
+
+#[test]
 fn a_list_of_words_without_tags_trains() {
     let words = toy::sentences(20, 1)
         .into_iter()

@@ -9,7 +9,7 @@ use super::lessons::{Course, Excerpt};
 use super::optimizer::Optimizer;
 use super::{Corpus, Criterion, Recipe, TrainError};
 use crate::bundle::Info;
-use crate::corpus::{Protocol, Sentence};
+use crate::corpus::{Protocol, Sentence, Word};
 use crate::evaluate::{Accuracy, as_read};
 use crate::lexicon::{self, Lexicon};
 use crate::model::EncoderConfig;
@@ -77,6 +77,10 @@ impl Trainer {
     ) -> Result<Self, TrainError> {
         recipe.validate().map_err(TrainError::Recipe)?;
         let tokenizer = Tokenizer::learn(&corpus.train);
+        // The rest of a half-done sheet must not be held out as dev, or count as common forms.
+        corpus
+            .train
+            .retain(|sentence| sentence.words.iter().any(Word::is_annotated));
         let reads_windows = matches!(recipe.model.encoder, EncoderConfig::Window(_));
         if reads_windows && info.protocol != Protocol::Ud {
             corpus.train = info.protocol.filter(&corpus.train);
@@ -104,9 +108,7 @@ impl Trainer {
                 && (task != Task::Pos || !vocabulary.tags.is_empty())
         });
         info.training_words = words(&corpus.train)
-            .filter(|word| {
-                info.protocol.keeps(word) && (word.lemma.is_some() || word.upos.is_some())
-            })
+            .filter(|word| info.protocol.keeps(word) && word.is_annotated())
             .count();
         if tasks.is_empty() || info.training_words == 0 {
             return Err(TrainError::NothingToLearn);
@@ -174,9 +176,9 @@ impl Trainer {
         &self.model
     }
 
-    /// The number of words in dev.
+    /// The number of annotated words in dev.
     pub fn dev_words(&self) -> usize {
-        words(&self.dev).count()
+        words(&self.dev).filter(|word| word.is_annotated()).count()
     }
 
     /// The share of the epochs that is done. Early stopping ends a run before it reaches 1.

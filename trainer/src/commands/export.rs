@@ -38,6 +38,7 @@ pub fn run(args: &Args) -> Result<()> {
             args.out.display()
         );
     }
+    files::check_replaceable(&args.out)?;
     let device = args.device.open()?;
     let (original, original_size) = args.model.load_with_size(&device)?;
     let gold = args

@@ -1,13 +1,34 @@
 //! Model files.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use lemmascope::Device;
-use lemmascope::bundle::BUILT_IN_ENGLISH;
+use lemmascope::bundle::{BUILT_IN_ENGLISH, BundleError};
 use lemmascope::predict::Lemmatizer;
+
+/// Refuses to write a model over anything but another model: `--out *.conllu` would cost a corpus.
+pub fn check_replaceable(path: &Path) -> Result<()> {
+    let name = path.display();
+    ensure!(
+        !path.is_dir(),
+        "{name} is a folder: give --out the name of a file"
+    );
+    if path.is_file() {
+        let bytes = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
+        let is_other = matches!(
+            Lemmatizer::from_bytes(&bytes, &Device::flex()),
+            Err(BundleError::NotAModel)
+        );
+        ensure!(
+            bytes.is_empty() || !is_other,
+            "{name} is not a model, and would be lost: choose another --out"
+        );
+    }
+    Ok(())
+}
 
 /// `--model`, for every command that uses one.
 #[derive(Args, Clone, Debug)]

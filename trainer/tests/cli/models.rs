@@ -1,6 +1,8 @@
 //! `evaluate`, `explain`, `export` and `info`, and the options that they share.
 
-use crate::common::{Scratch, tiny_model};
+use serde_json::Value;
+
+use crate::common::{Scratch, fixture, tiny_model};
 
 #[test]
 fn evaluate_reports_baselines_that_match_a_count_by_hand() {
@@ -59,6 +61,42 @@ fn evaluate_raw_scores_the_words_that_the_tokenizer_finds() {
     scratch
         .run("evaluate bare.conllu -m m --raw")
         .failure("no `# text` lines");
+}
+
+/// Models are for keeps. If this fails, the change needs a new format version and a migration:
+/// never new fixtures.
+#[test]
+fn models_of_format_1_still_give_their_output() {
+    let scratch = Scratch::new();
+    for preset in ["default", "thesis"] {
+        let read = |name: String| std::fs::read(fixture(&format!("format-1/{name}"))).unwrap();
+        scratch.write("m", read(format!("{preset}.safetensors")));
+        let actual = scratch
+            .pipe("lemmatize -m m --format jsonl", read("input.txt".into()))
+            .success()
+            .stdout;
+        let words = |jsonl: &str| -> Vec<Value> {
+            let sentences = jsonl
+                .lines()
+                .map(|line| serde_json::from_str::<Value>(line).unwrap());
+            sentences
+                .flat_map(|sentence| sentence["words"].as_array().unwrap().clone())
+                .collect()
+        };
+        let (actual, expected) = (
+            words(&actual),
+            words(str::from_utf8(&read(format!("{preset}.jsonl"))).unwrap()),
+        );
+        assert_eq!(actual.len(), expected.len());
+        for (actual, expected) in actual.iter().zip(expected) {
+            for key in ["form", "lemma", "upos", "feats", "known", "start", "end"] {
+                assert_eq!(actual[key], expected[key], "{preset}: {actual}");
+            }
+            let gap =
+                actual["confidence"].as_f64().unwrap() - expected["confidence"].as_f64().unwrap();
+            assert!(gap.abs() < 2e-4, "{preset}: {actual}");
+        }
+    }
 }
 
 #[test]

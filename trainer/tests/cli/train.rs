@@ -113,7 +113,10 @@ fn the_corpus_is_never_overwritten() {
     let before = scratch.read("farm.conllu");
     scratch
         .run("train farm.conllu --out ./farm.conllu")
-        .failure("one of the inputs");
+        .failure("is not a model");
+    scratch
+        .run("train farm.conllu --out tiny.toml")
+        .failure("is not a model");
     assert_eq!(scratch.read("farm.conllu"), before);
 }
 
