@@ -1,7 +1,7 @@
 // Lemmascope's JavaScript interface. It works in a window and in a worker.
 //
 //     const model = await load("models/en.safetensors");
-//     model.lemmatize("The geese flew."); // [{ form: "The", lemma: "the", ... }, ...]
+//     model.lemmatize("The wolves ran."); // [{ form: "The", lemma: "the", ... }, ...]
 
 import { batches, formsOf } from "./batches.js";
 import { download, loadBundle, messageOf } from "./files.js";

@@ -35,15 +35,11 @@ impl Protocol {
         word.upos.as_deref() != Some("PUNCT") && !characters.any(|c| banned.contains(c))
     }
 
-    /// The text as this protocol compares it. NFC and NFD are always the same text.
+    /// The text as this protocol compares it. The papers did not normalise it.
     pub fn fold(self, text: &str) -> Cow<'_, str> {
-        let text = if is_nfc(text) {
-            text.into()
-        } else {
-            Cow::from_iter(text.nfc())
-        };
         match self {
-            Self::Ud => text,
+            Self::Ud if is_nfc(text) => text.into(),
+            Self::Ud => text.nfc().collect(),
             Self::Thesis | Self::Lematus => text.to_lowercase().into(),
         }
     }

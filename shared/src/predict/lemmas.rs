@@ -84,10 +84,20 @@ impl Batch<'_> {
         } else {
             likeliest(&probabilities[..ballot.candidates.len()])
         };
+        // A model trained under a protocol that ignores case is right in any capitalisation.
+        let fold = |index: usize| {
+            self.lemmatizer
+                .info
+                .protocol
+                .fold(&ballot.candidates[index].0)
+        };
+        let agreeing = (0..ballot.candidates.len())
+            .filter(|&index| index == winner || fold(index) == fold(winner));
+        let confidence: f32 = agreeing.map(|index| probabilities[index]).sum();
         let analysis = &mut verdict.analysis;
         (analysis.lemma, analysis.confidence, analysis.origin) = (
             Some(ballot.candidates[winner].0.clone()),
-            probabilities[winner],
+            confidence.min(1.0),
             origin,
         );
         verdict.ballot = ballot;
