@@ -4,13 +4,16 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use lemmascope::Device;
 
+/// Each thread of `lemmatize` holds a batch, and this many keep it well under 300 MB.
+const DEFAULT_THREADS: usize = 8;
+
 /// `--device` and `--threads`, for every command that computes.
 #[derive(Args, Clone, Debug)]
 pub struct DeviceArgs {
     /// Where to compute
     #[arg(long, value_enum, default_value_t = Backend::Auto)]
     pub device: Backend,
-    /// How many CPU threads to compute on [default: one for each core]
+    /// How many CPU threads to compute on [default: one for each core, up to 8]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
 }
@@ -31,8 +34,9 @@ pub enum Backend {
 impl DeviceArgs {
     /// Starts the thread pool and opens the device. Call it once.
     pub fn open(&self) -> Result<Device> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads.map_or(0, usize::from))
+            .num_threads(self.threads.map_or(cores.min(DEFAULT_THREADS), usize::from))
             .build_global()
             .context("cannot start the threads")?;
         match self.device {
@@ -49,8 +53,12 @@ fn open_wgpu() -> Result<Device> {
         .init_with_setup()
         .context("cannot open a GPU through wgpu (--device cpu needs none)")?;
     let adapter = setup.adapter.get_info();
+    let warning = match adapter.device_type {
+        wgpu::DeviceType::Cpu => ", a software driver that is slower than --device cpu",
+        _ => "",
+    };
     crate::terminal::note(&format!(
-        "Computing on {} ({})",
+        "Computing on {} ({}){warning}",
         adapter.name, adapter.backend
     ));
     Ok(device)
