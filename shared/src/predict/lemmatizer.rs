@@ -56,6 +56,7 @@ impl Lemmatizer {
     ) -> Result<Self, MissingWeight> {
         let network = Network::new(&mut Store::Existing(&weights), &config, &vocabulary)?;
         Ok(Self {
+            ranker: Ranker::prior(info.training_words),
             info,
             config,
             vocabulary,
@@ -63,7 +64,7 @@ impl Lemmatizer {
             tokenizer,
             weights,
             network,
-            ranker: Ranker::default(),
+
             overrides: Overrides::default(),
         })
     }

@@ -63,32 +63,36 @@ pub enum Cue {
     Copy,
 }
 
-/// The weights before any fitting. They are what a small dev set falls back on.
-const PRIOR: [(Cue, f32); 24] = [
-    (Cue::Decoder, 0.35),
-    (Cue::Known, 0.9),
-    (Cue::KnownSpelling, 0.4),
-    (Cue::KnownWithTag, 1.3),
-    (Cue::KnownLength, 0.6),
-    (Cue::Own, 0.3),
-    (Cue::OwnWithTag, 1.1),
-    (Cue::NoRule, -0.8),
-    (Cue::Rhyme, 1.0),
-    (Cue::RhymeLength, 0.3),
-    (Cue::LemmaRhyme, 0.4),
-    (Cue::Unchanged, 0.0),
-    (Cue::Cut, 0.0),
-    (Cue::Inflected, -0.5),
-    (Cue::Neither, 0.3),
-    (Cue::NeitherRest, 0.3),
-    (Cue::NeitherUnseen, 0.5),
-    (Cue::NeitherTag, -0.6),
-    (Cue::Lexicon, 1.7),
-    (Cue::LexiconCount, 0.7),
-    (Cue::LexiconTag, 2.0),
-    (Cue::LexiconAmbiguous, -1.5),
-    (Cue::LexiconRecased, -0.5),
-    (Cue::Copy, 3.0),
+/// The sizes of a tiny corpus and of an ordinary one, in words.
+const SIZES: [f32; 2] = [200.0, 1000.0];
+
+/// The weights before any fitting, which a small dev set falls back on: for an ordinary corpus,
+/// and for a tiny one, whose decoder invents endings and is to be trusted less.
+const PRIOR: [(Cue, f32, f32); 24] = [
+    (Cue::Decoder, 0.35, 0.15),
+    (Cue::Known, 0.9, 0.7),
+    (Cue::KnownSpelling, 0.4, 1.3),
+    (Cue::KnownWithTag, 1.3, 0.6),
+    (Cue::KnownLength, 0.6, 1.3),
+    (Cue::Own, 0.3, 1.2),
+    (Cue::OwnWithTag, 1.1, 1.3),
+    (Cue::NoRule, -0.8, -1.5),
+    (Cue::Rhyme, 1.0, 1.2),
+    (Cue::RhymeLength, 0.3, 0.2),
+    (Cue::LemmaRhyme, 0.4, 0.7),
+    (Cue::Unchanged, 0.0, 0.2),
+    (Cue::Cut, 0.0, 0.5),
+    (Cue::Inflected, -0.5, -1.0),
+    (Cue::Neither, 0.3, 0.7),
+    (Cue::NeitherRest, 0.3, 0.3),
+    (Cue::NeitherUnseen, 0.5, 0.8),
+    (Cue::NeitherTag, -0.6, -0.2),
+    (Cue::Lexicon, 1.7, 2.5),
+    (Cue::LexiconCount, 0.7, 0.7),
+    (Cue::LexiconTag, 2.0, 2.7),
+    (Cue::LexiconAmbiguous, -1.5, -1.5),
+    (Cue::LexiconRecased, -0.5, -0.9),
+    (Cue::Copy, 3.0, 4.0),
 ];
 
 /// The value of each [`Cue`] for one candidate.
@@ -134,17 +138,11 @@ impl Ballot {
 #[serde(from = "BTreeMap<Cue, f32>", into = "BTreeMap<Cue, f32>")]
 pub struct Ranker(Cues);
 
-impl Default for Ranker {
-    fn default() -> Self {
-        Self(PRIOR.into())
-    }
-}
-
 impl From<BTreeMap<Cue, f32>> for Ranker {
     fn from(weights: BTreeMap<Cue, f32>) -> Self {
         Self(
             PRIOR
-                .map(|(cue, _)| (cue, weights.get(&cue).copied().unwrap_or(0.0)))
+                .map(|(cue, ..)| (cue, weights.get(&cue).copied().unwrap_or(0.0)))
                 .into(),
         )
     }
@@ -152,11 +150,24 @@ impl From<BTreeMap<Cue, f32>> for Ranker {
 
 impl From<Ranker> for BTreeMap<Cue, f32> {
     fn from(ranker: Ranker) -> Self {
-        PRIOR.map(|(cue, _)| (cue, ranker.0.0[cue as usize])).into()
+        PRIOR
+            .map(|(cue, ..)| (cue, ranker.0.0[cue as usize]))
+            .into()
     }
 }
 
 impl Ranker {
+    /// The weights to expect of a model trained on this many words.
+    pub fn prior(words: usize) -> Self {
+        let [tiny, ordinary] = SIZES;
+        let tininess = ((ordinary - words as f32) / (ordinary - tiny)).clamp(0.0, 1.0);
+        Self(
+            PRIOR
+                .map(|(cue, ordinary, tiny)| (cue, ordinary + tininess * (tiny - ordinary)))
+                .into(),
+        )
+    }
+
     /// The probability of each candidate, and last of none of them.
     pub fn probabilities(&self, ballot: &Ballot) -> Vec<f32> {
         let score = |cues: &Cues| {
@@ -176,13 +187,13 @@ impl Ranker {
         scores
     }
 
-    /// The weights that make the right answers likeliest, under a Gaussian around the prior.
+    /// The weights that make the right answers likeliest, under a Gaussian around these.
     /// Each ballot comes with whether each candidate is right.
     #[cfg(feature = "train")]
-    pub fn fit(ballots: &[(Ballot, Vec<bool>)]) -> Self {
+    pub fn fit(&self, ballots: &[(Ballot, Vec<bool>)]) -> Self {
         /// The inverse variance of each weight around its prior.
         const PRECISION: f32 = 4.0;
-        let (prior, mut ranker) = (Self::default(), Self::default());
+        let (prior, mut ranker) = (self, self.clone());
         // Rprop (Riedmiller & Braun 1993) needs no learning rate, whatever the scale of a cue.
         let (mut steps, mut last) = ([0.1_f32; PRIOR.len()], [0.0; PRIOR.len()]);
         for _ in 0..150 {
@@ -231,11 +242,18 @@ mod tests {
     fn probabilities_are_a_softmax_with_a_place_for_neither() {
         // The prior weight of `Copy` is 3, and σ(3) = 0.952574.
         let probabilities =
-            Ranker::default().probabilities(&Ballot::single("42", [(Cue::Copy, 1.0)]));
+            Ranker::prior(1000).probabilities(&Ballot::single("42", [(Cue::Copy, 1.0)]));
         assert!(
             (probabilities[0] - 0.952_574).abs() < 1e-6
                 && (probabilities[1] - 0.047_426).abs() < 1e-6
         );
+    }
+
+    #[test]
+    fn the_prior_moves_between_a_tiny_corpus_and_an_ordinary_one() {
+        let copy =
+            [10, 200, 600, 1000, 50_000].map(|words| Ranker::prior(words).0.0[Cue::Copy as usize]);
+        assert_eq!(copy, [4.0, 4.0, 3.5, 3.0, 3.0]);
     }
 
     #[test]
@@ -244,6 +262,6 @@ mod tests {
         let ballots: Vec<_> = (0..5000)
             .map(|index| (ballot.clone(), vec![index % 10 < 7]))
             .collect();
-        assert!((Ranker::fit(&ballots).probabilities(&ballot)[0] - 0.7).abs() < 0.01);
+        assert!((Ranker::prior(1000).fit(&ballots).probabilities(&ballot)[0] - 0.7).abs() < 0.01);
     }
 }

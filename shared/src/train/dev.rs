@@ -87,7 +87,7 @@ impl Lemmatizer {
             }
         })
         .await?;
-        self.ranker = Ranker::fit(&ballots);
+        self.ranker = Ranker::prior(self.info.training_words).fit(&ballots);
         Ok(())
     }
 }
