@@ -193,12 +193,15 @@ impl Ranker {
     pub fn fit(&self, ballots: &[(Ballot, Vec<bool>)]) -> Self {
         /// The inverse variance of each weight around its prior.
         const PRECISION: f32 = 4.0;
+        /// Fewer words than this, as from a sentence or two, are too alike to count in full.
+        const ENOUGH: f32 = 750.0;
+        let precision = PRECISION * (ENOUGH / ballots.len().max(1) as f32).max(1.0);
         let (prior, mut ranker) = (self, self.clone());
         // Rprop (Riedmiller & Braun 1993) needs no learning rate, whatever the scale of a cue.
         let (mut steps, mut last) = ([0.1_f32; PRIOR.len()], [0.0; PRIOR.len()]);
         for _ in 0..150 {
             let mut slope: [f32; PRIOR.len()] =
-                std::array::from_fn(|cue| PRECISION * (prior.0.0[cue] - ranker.0.0[cue]));
+                std::array::from_fn(|cue| precision * (prior.0.0[cue] - ranker.0.0[cue]));
             for (ballot, right) in ballots {
                 let probabilities = ranker.probabilities(ballot);
                 let right = || right.iter().copied().chain([!right.contains(&true)]);
