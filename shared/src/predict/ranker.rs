@@ -260,6 +260,12 @@ mod tests {
     }
 
     #[test]
+    fn a_dozen_words_cannot_turn_the_ranker_against_the_decoder() {
+        let ballots = vec![(Ballot::single("odd", [(Cue::Decoder, -3.0)]), vec![true]); 12];
+        assert!(Ranker::prior(200).fit(&ballots).0.0[Cue::Decoder as usize] > 0.0);
+    }
+
+    #[test]
     fn fitting_makes_confidence_match_accuracy() {
         let ballot = Ballot::single("42", [(Cue::Copy, 1.0)]);
         let ballots: Vec<_> = (0..5000)
