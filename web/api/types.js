@@ -19,7 +19,7 @@
  * @property {string | null} autoencoding The form as the auto-encoder spells it, if asked for.
  * @property {number} confidence The probability that the lemma is right.
  * @property {boolean} known Whether training saw this form.
- * @property {"decoder" | "lexicon" | "override" | "copy"} origin What chose the lemma.
+ * @property {"decoder" | "editor" | "lexicon" | "override" | "copy"} origin What chose the lemma.
  * @property {{ lemma: string, confidence: number }[]} alternatives Other lemmas, likeliest first.
  * @property {Trace[]} traces The attention of each task, if asked for.
  */

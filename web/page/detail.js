@@ -6,6 +6,7 @@ import { element, featuresOf, meter, tagPill } from "./dom.js";
 
 const ORIGINS = {
   decoder: "The decoder spelled this lemma, one letter at a time.",
+  editor: "The editor answered: it was sure where the stem ends and what follows it.",
   lexicon: "The lexicon answered: training saw this form with this tag, and taught its lemma.",
   override: "An override answered: it names the lemma of this form.",
   copy: "The form was copied: it is an address, has no letters, or is more than the decoder can spell.",
@@ -74,7 +75,12 @@ function drawCandidates(lemma, { confidence, alternatives }) {
 function captionOf({ traces, origin }, index) {
   const { task } = traces[index];
   if (task !== "lemma" || origin === "decoder") return element("figcaption", "", CAPTIONS[task]);
-  const source = { lexicon: "The lexicon", override: "An override", copy: "A copy" }[origin];
+  const source = {
+    editor: "The editor",
+    lexicon: "The lexicon",
+    override: "An override",
+    copy: "A copy",
+  }[origin];
   const caveat = `${source} answered. This heatmap shows the decoder’s own spelling, which was not used.`;
   return element("figcaption", "caveat", caveat);
 }

@@ -88,6 +88,7 @@ fn checksum(file: &[u8], place: &Range<usize>) -> [u8; 4] {
 /// A file whose sizes, version and checksum have been checked.
 pub struct Reader<'a> {
     pub tensors: SafeTensors<'a>,
+    pub format: u32,
 }
 
 impl<'a> Reader<'a> {
@@ -121,6 +122,7 @@ impl<'a> Reader<'a> {
             serde_json::from_str(header).map_err(BundleError::damaged)?;
         Ok((
             Self {
+                format,
                 tensors: SafeTensors::deserialize(file).map_err(BundleError::damaged)?,
             },
             header,

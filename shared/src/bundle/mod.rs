@@ -16,7 +16,7 @@ use crate::predict::{Lemmatizer, Task};
 use container::{Reader, Writer};
 
 /// The version of the file format that this release writes. It reads this one and all before it.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// The English model, trained on UD English-EWT (CC BY-SA 4.0).
 #[cfg(feature = "built-in")]
@@ -91,6 +91,9 @@ struct Header {
     config: ModelConfig,
     vocabulary: Vocabulary,
     ranker: Ranker,
+    /// Format 1 has no editor.
+    #[serde(default)]
+    edit_ranker: Ranker,
 }
 
 impl Lemmatizer {
@@ -103,6 +106,7 @@ impl Lemmatizer {
                 config,
                 vocabulary,
                 ranker,
+                edit_ranker,
             },
         ) = Reader::open(bytes, KIND)?;
         config.validate().map_err(BundleError::Damaged)?;
@@ -123,7 +127,8 @@ impl Lemmatizer {
             file.matrices("weights", device)?,
         )
         .map_err(BundleError::damaged)?;
-        lemmatizer.ranker = ranker;
+        (lemmatizer.ranker, lemmatizer.edit_ranker, lemmatizer.format) =
+            (ranker, edit_ranker, file.format);
         Ok(lemmatizer)
     }
 
@@ -140,6 +145,7 @@ impl Lemmatizer {
                 config: self.config.clone(),
                 vocabulary: self.vocabulary.clone(),
                 ranker: self.ranker.clone(),
+                edit_ranker: self.edit_ranker.clone(),
             },
         )
     }

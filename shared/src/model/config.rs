@@ -36,6 +36,9 @@ pub struct ModelConfig {
     pub encoder: EncoderConfig,
     /// The lemma decoder.
     pub decoder: DecoderConfig,
+    /// The short way to a lemma, for the sentence encoder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub editor: Option<EditorConfig>,
     /// The decoders of the other tasks.
     pub auxiliary: DecoderConfig,
     /// The most hypotheses that beam search keeps for a word.
@@ -89,6 +92,16 @@ pub struct SentenceConfig {
     pub guidance: usize,
 }
 
+/// The widths of the editor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EditorConfig {
+    /// Of its query and of its output layer.
+    pub hidden: usize,
+    /// Of the attention layer that points at the cut.
+    pub attention: usize,
+}
+
 /// The widths and the optional parts of a decoder.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -134,6 +147,7 @@ impl ModelConfig {
                 Self {
                     tasks,
                     encoder,
+                    editor: None,
                     auxiliary: decoder.clone(),
                     decoder,
                     beam: 12,
@@ -160,6 +174,10 @@ impl ModelConfig {
                     copy: true,
                     location: true,
                 },
+                editor: Some(EditorConfig {
+                    hidden: 64,
+                    attention: 32,
+                }),
                 auxiliary: DecoderConfig {
                     embedding: 32,
                     hidden: 64,
@@ -191,7 +209,13 @@ impl ModelConfig {
                 ("output", decoder.output),
             ]);
         }
+        if let Some(editor) = &self.editor {
+            widths.extend([("hidden", editor.hidden), ("attention", editor.attention)]);
+        }
         match &self.encoder {
+            EncoderConfig::Window(_) if self.editor.is_some() => {
+                return Err("`editor` needs the sentence encoder".into());
+            }
             EncoderConfig::Window(_) if self.decoder.copy || self.auxiliary.copy => {
                 return Err("`copy` needs the sentence encoder".into());
             }

@@ -24,6 +24,7 @@ use super::dropout::{Dropout, Mask};
 use super::gru::{CandidateBias, Gru, GruMasks};
 use super::layers::{Embedding, Linear, tanh};
 use super::location::LocationPrior;
+use super::lookup::Lookup;
 use super::memory::Memory;
 use super::tensors::rows;
 use super::weights::{MissingWeight, Store};
@@ -233,7 +234,7 @@ impl Decoder {
     }
 
     /// `y`. A copied character that the alphabet lacks is read back as unknown.
-    fn embed(&self, symbols: &[Symbol]) -> Tensor<2> {
+    fn embed(&self, symbols: &[Symbol]) -> Lookup {
         let known = |&symbol: &Symbol| {
             if symbol < self.symbols {
                 symbol
@@ -241,8 +242,7 @@ impl Decoder {
                 Marker::Unknown.symbol()
             }
         };
-        self.embedding
-            .forward(&symbols.iter().map(known).collect::<Vec<_>>())
+        self.embedding.look_up(symbols.iter().map(known))
     }
 }
 
@@ -258,9 +258,9 @@ impl Decoding<'_> {
         let examples = state.examples;
         let y = match previous {
             Some(symbols) => decoder.embed(symbols),
-            None => Tensor::zeros(
-                [examples.len(), decoder.config.embedding],
-                &self.keys.device(),
+            None => Lookup::new(
+                Tensor::zeros([1, decoder.config.embedding], &self.keys.device()),
+                &vec![0; examples.len()],
             ),
         };
 
@@ -268,7 +268,7 @@ impl Decoding<'_> {
             .propose
             .project(y.clone(), &masks.propose, &examples); // [rows, 3 * hidden]
         if let Some([guidance, _]) = &self.guidance {
-            input = input + rows(guidance.clone(), &examples);
+            input = (input.expand() + rows(guidance.clone(), &examples)).into();
         }
         let proposal = decoder
             .propose
@@ -287,7 +287,7 @@ impl Decoding<'_> {
 
         let input = decoder
             .update
-            .project(context.clone(), &masks.update, &examples);
+            .project(context.clone().into(), &masks.update, &examples);
         let lower = decoder
             .update
             .step(input, proposal, &masks.update, &examples); // s
@@ -298,7 +298,7 @@ impl Decoding<'_> {
             .zip(state.upper)
             .map(|((gru, masks), upper)| {
                 gru.step(
-                    gru.project(lower.clone(), masks, &examples),
+                    gru.project(lower.clone().into(), masks, &examples),
                     upper,
                     masks,
                     &examples,
@@ -310,7 +310,7 @@ impl Decoding<'_> {
             .map_or_else(|| lower.clone(), |upper| lower.clone() + upper);
         let emission = Emission {
             examples: examples.clone(),
-            features: Tensor::cat(vec![top, y, context], 1),
+            features: Tensor::cat(vec![top, y.expand(), context], 1),
             attention: attention.clone(),
         };
         (

@@ -3,7 +3,9 @@
 use burn::tensor::{Device, Tensor};
 use rand::RngExt;
 
-use super::tensors::{matrix, rows};
+use super::kernels::{Masked, Primitive};
+use super::lookup::Lookup;
+use super::tensors::matrix;
 use crate::random::Generator;
 
 /// How much a training pass drops.
@@ -77,6 +79,14 @@ impl Dropout {
         }
     }
 
+    /// The same for rows that repeat, which they no longer do once each has its own mask.
+    pub fn apply_to_each(&mut self, input: Lookup) -> Lookup {
+        match self.0 {
+            Some(_) => self.apply(input.expand()).into(),
+            None => input,
+        }
+    }
+
     /// Whether the next input character is read as unknown.
     pub fn drops_character(&mut self) -> bool {
         self.drops(|rates| rates.characters)
@@ -101,7 +111,7 @@ impl Mask {
     /// Masks each row with the mask of the example that it belongs to.
     pub fn apply(&self, input: Tensor<2>, examples: &[usize]) -> Tensor<2> {
         match &self.0 {
-            Some(mask) => input * rows(mask.clone(), examples),
+            Some(mask) => Masked(examples.into()).apply([input, mask.clone()]),
             None => input,
         }
     }

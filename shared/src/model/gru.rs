@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use burn::tensor::Tensor;
-use burn::tensor::module::linear;
 
 use super::dropout::{Dropout, Mask};
 pub use super::kernels::Direction;
-use super::kernels::{Primitive, Scan};
+use super::kernels::{Affine, Primitive, Scan};
+use super::lookup::{Lookup, distinct};
 use super::sequences::Sequences;
+use super::tensors::rows;
 use super::weights::{MissingWeight, Role, Store};
 
 /// Where the candidate's bias goes.
@@ -24,12 +25,19 @@ pub enum CandidateBias {
 pub struct Gru {
     input_weight: Tensor<2>,
     state_weight: Tensor<2>,
-    input_bias: Tensor<1>,
+    input_bias: Tensor<2>,
     state_bias: Tensor<2>,
 }
 
-/// The four Bayesian dropout masks of a GRU. In each pair, the gates' is before the candidate's.
-pub struct GruMasks(Option<([Mask; 2], [Vec<f32>; 2])>);
+/// The Bayesian dropout of a GRU, if it has any.
+pub struct GruMasks(Option<Masks>);
+
+/// Four masks. In each pair, the gates' is before the candidate's.
+struct Masks {
+    /// Each with the columns of the weight and of the bias that it feeds.
+    inputs: [(Mask, [Tensor<2>; 2]); 2],
+    states: [Vec<f32>; 2],
+}
 
 impl Gru {
     pub fn new(
@@ -53,7 +61,7 @@ impl Gru {
         Ok(Self {
             input_weight,
             state_weight,
-            input_bias: input_bias.squeeze_dim(0),
+            input_bias,
             state_bias,
         })
     }
@@ -65,34 +73,41 @@ impl Gru {
     /// Draws the masks for a batch.
     pub fn masks(&self, examples: usize, dropout: &mut Dropout) -> GruMasks {
         let ([input, _], device) = (self.input_weight.dims(), self.input_weight.device());
-        let mut state_mask = || dropout.draw_bayesian(examples * self.hidden());
-        let state_masks = state_mask().zip(state_mask());
-        GruMasks(state_masks.map(|state_masks| {
-            (
-                [(); 2].map(|()| dropout.bayesian_mask([examples, input], &device)),
-                state_masks.into(),
-            )
+        let hidden = self.hidden();
+        let mut state_mask = || dropout.draw_bayesian(examples * hidden);
+        let states = state_mask().zip(state_mask());
+        GruMasks(states.map(|states| Masks {
+            states: states.into(),
+            inputs: [(0, 2 * hidden), (2 * hidden, hidden)].map(|(first, width)| {
+                let layer = [&self.input_weight, &self.input_bias];
+                let columns = layer.map(|whole| whole.clone().narrow(1, first, width));
+                (dropout.bayesian_mask([examples, input], &device), columns)
+            }),
         }))
     }
 
     /// Reads whole sequences from a zero state: `[positions, input]` to `[positions, hidden]`.
     pub fn read(
         &self,
-        inputs: Tensor<2>,
+        inputs: Lookup,
         sequences: &Sequences,
         direction: Direction,
         dropout: &mut Dropout,
     ) -> Tensor<2> {
         let masks = self.masks(sequences.count(), dropout);
-        let start = Tensor::zeros([sequences.count(), self.hidden()], &inputs.device());
+        let start = Tensor::zeros(
+            [sequences.count(), self.hidden()],
+            &inputs.distinct.device(),
+        );
         let projected = self.project(inputs, &masks, &sequences.owners());
         let scan = Scan {
             sequences: sequences.clone(),
             direction,
-            masks: masks.0.map(|(_, masks)| Arc::new(masks)),
+            rows: projected.index,
+            masks: masks.0.map(|masks| Arc::new(masks.states)),
         };
         scan.apply([
-            projected,
+            projected.distinct,
             start,
             self.state_weight.clone(),
             self.state_bias.clone(),
@@ -100,57 +115,50 @@ impl Gru {
     }
 
     /// `W x + b`, `[rows, 3 * hidden]`, where row `i` belongs to `examples[i]`.
-    pub fn project(&self, inputs: Tensor<2>, masks: &GruMasks, examples: &[usize]) -> Tensor<2> {
-        let Some(([gates_mask, candidate_mask], _)) = &masks.0 else {
-            return linear(
-                inputs,
-                self.input_weight.clone(),
-                Some(self.input_bias.clone()),
-            );
+    pub fn project(&self, inputs: Lookup, masks: &GruMasks, examples: &[usize]) -> Lookup {
+        let (weight, bias) = (&self.input_weight, &self.input_bias);
+        let Some(masks) = &masks.0 else {
+            return inputs.map(|inputs| Affine.apply([inputs, weight.clone(), bias.clone()]));
         };
-        let block = |mask: &Mask, first: usize, width: usize| {
-            let (weight, bias) = (
-                self.input_weight.clone().narrow(1, first, width),
-                self.input_bias.clone().narrow(0, first, width),
-            );
-            linear(mask.apply(inputs.clone(), examples), weight, Some(bias))
-        };
-        let hidden = self.hidden();
-        Tensor::cat(
-            vec![
-                block(gates_mask, 0, 2 * hidden),
-                block(candidate_mask, 2 * hidden, hidden),
-            ],
-            1,
-        )
+        // An example has one mask, so a symbol that it repeats is still projected once.
+        let (pairs, index) =
+            distinct((0..examples.len()).map(|row| (examples[row], inputs.find(row))));
+        let (examples, read): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+        let inputs = rows(inputs.distinct, &read);
+        let blocks = masks.inputs.iter().map(|(mask, [weight, bias])| {
+            Affine.apply([
+                mask.apply(inputs.clone(), &examples),
+                weight.clone(),
+                bias.clone(),
+            ])
+        });
+        Lookup::new(Tensor::cat(blocks.collect(), 1), &index)
     }
 
     /// Advances each row of `state` by one step, given its [projected](Self::project) input.
     pub fn step(
         &self,
-        projected: Tensor<2>,
+        projected: Lookup,
         state: Tensor<2>,
         masks: &GruMasks,
         examples: &[usize],
     ) -> Tensor<2> {
         let hidden = self.hidden();
         let of_examples = |mask: &Vec<f32>| {
-            examples
-                .iter()
-                .flat_map(|example| &mask[example * hidden..][..hidden])
-                .copied()
-                .collect()
+            let of_example = |example: &usize| &mask[example * hidden..][..hidden];
+            examples.iter().map(of_example).collect::<Vec<_>>().concat()
         };
         let scan = Scan {
             sequences: Sequences::singles(examples.len()),
             direction: Direction::LeftToRight,
+            rows: projected.index,
             masks: masks
                 .0
                 .as_ref()
-                .map(|(_, masks)| Arc::new(masks.each_ref().map(of_examples))),
+                .map(|masks| Arc::new(masks.states.each_ref().map(of_examples))),
         };
         scan.apply([
-            projected,
+            projected.distinct,
             state,
             self.state_weight.clone(),
             self.state_bias.clone(),
@@ -183,7 +191,7 @@ impl BiGru {
     /// The states of the left-to-right GRU and of the right-to-left one.
     pub fn read(
         &self,
-        inputs: Tensor<2>,
+        inputs: Lookup,
         sequences: &Sequences,
         dropout: &mut Dropout,
     ) -> [Tensor<2>; 2] {

@@ -1,9 +1,9 @@
 //! The two plain layers.
 
 use burn::tensor::Tensor;
-use burn::tensor::module::linear;
 
-use super::kernels::{Primitive, Tanh};
+use super::kernels::{Affine, Primitive, Tanh};
+use super::lookup::{Lookup, distinct};
 use super::tensors::rows;
 use super::weights::{MissingWeight, Role, Store};
 
@@ -12,7 +12,13 @@ pub fn tanh(input: Tensor<2>) -> Tensor<2> {
     Tanh.apply([input])
 }
 
+/// The logistic function of each element.
+pub fn sigmoid(input: Tensor<2>) -> Tensor<2> {
+    tanh(input * 0.5) * 0.5 + 0.5
+}
+
 /// `W x + b` for each row `x`.
+#[derive(Clone)]
 pub struct Linear {
     weight: Tensor<2>,
     bias: Option<Tensor<2>>,
@@ -43,11 +49,10 @@ impl Linear {
     }
 
     pub fn forward(&self, input: Tensor<2>) -> Tensor<2> {
-        linear(
-            input,
-            self.weight.clone(),
-            self.bias.clone().map(|bias| bias.squeeze_dim(0)),
-        )
+        match self.bias.clone() {
+            Some(bias) => Affine.apply([input, self.weight.clone(), bias]),
+            None => Affine.apply([input, self.weight.clone()]),
+        }
     }
 }
 
@@ -69,5 +74,11 @@ impl Embedding {
 
     pub fn forward(&self, indices: &[usize]) -> Tensor<2> {
         rows(self.table.clone(), indices)
+    }
+
+    /// The same, for indices that repeat.
+    pub fn look_up(&self, indices: impl IntoIterator<Item = usize>) -> Lookup {
+        let (indices, index) = distinct(indices);
+        Lookup::new(self.forward(&indices), &index)
     }
 }

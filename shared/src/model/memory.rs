@@ -1,7 +1,10 @@
 //! What an encoder hands to the decoders.
 
+use std::sync::Arc;
+
 use burn::tensor::Tensor;
 
+use super::layers::{Linear, tanh};
 use super::sequences::{Reach, Sequences};
 use super::tensors::rows;
 use crate::text::{Alphabet, Extension, Marker, Symbol};
@@ -44,7 +47,7 @@ pub struct Source {
 
 /// The encodings of a batch of words, with one source for each distinct input.
 pub struct Encoded {
-    pub sources: Vec<Source>,
+    pub sources: Vec<Arc<Source>>,
     /// A vector for each piece of each source, `[positions, annotation]`.
     pub annotations: Tensor<2>,
     pub sequences: Sequences,
@@ -52,8 +55,14 @@ pub struct Encoded {
     pub source_of_word: Vec<usize>,
     /// What a decoder's start state is made from, `[words, summary]`.
     pub summaries: Tensor<2>,
-    /// What the word's sentence and tag say about it, `[words, guidance]`.
-    pub guidance: Option<Tensor<2>>,
+    pub guide: Option<Guide>,
+}
+
+/// Sums up what its sentence and its tag say about a word, for the few words that are decoded.
+pub struct Guide {
+    pub layer: Linear,
+    /// The tagger's [beliefs](super::tagger::Tagging::beliefs).
+    pub beliefs: Option<Tensor<2>>,
 }
 
 impl Encoded {
@@ -69,6 +78,12 @@ impl Encoded {
                 .iter()
                 .map(|&word| self.sequences.span(self.source_of_word[word]))
         };
+        let summaries = rows(self.summaries.clone(), words);
+        let guidance = self.guide.as_ref().map(|Guide { layer, beliefs }| {
+            let beliefs = beliefs.clone().map(|beliefs| rows(beliefs, words));
+            let evidence = [summaries.clone()].into_iter().chain(beliefs);
+            tanh(layer.forward(Tensor::cat(evidence.collect(), 1)))
+        });
         Memory {
             sources: words.iter().map(|&word| self.source(word)).collect(),
             annotations: rows(
@@ -76,8 +91,8 @@ impl Encoded {
                 &spans().flatten().collect::<Vec<_>>(),
             ),
             sequences: Sequences::from_lengths(spans().map(|span| span.len())),
-            summaries: rows(self.summaries.clone(), words),
-            guidance: self.guidance.clone().map(|guidance| rows(guidance, words)),
+            summaries,
+            guidance,
         }
     }
 }
@@ -88,6 +103,7 @@ pub struct Memory<'a> {
     pub annotations: Tensor<2>,
     pub sequences: Sequences,
     pub summaries: Tensor<2>,
+    /// `[examples, guidance]`.
     pub guidance: Option<Tensor<2>>,
 }
 

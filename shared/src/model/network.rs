@@ -1,8 +1,10 @@
 //! An encoder and its decoders, put together.
 
+use super::cache::FormCache;
 use super::config::{EncoderConfig, ModelConfig};
 use super::decoder::{Decoder, MemoryWidths};
 use super::dropout::Dropout;
+use super::editor::Editor;
 use super::input::Input;
 use super::memory::Encoded;
 use super::sentence::SentenceEncoder;
@@ -17,6 +19,7 @@ use crate::text::Marker;
 pub struct Network {
     encoder: Encoder,
     decoders: Vec<(Task, Decoder)>,
+    editor: Option<Editor>,
 }
 
 enum Encoder {
@@ -69,7 +72,15 @@ impl Network {
             };
             decoders.push((task, decoder));
         }
-        Ok(Self { encoder, decoders })
+        let editor = (config.editor.as_ref())
+            .filter(|_| config.has(Task::Lemma))
+            .map(|editor| Editor::new(store, editor, widths, vocabulary.endings.len() + 1))
+            .transpose()?;
+        Ok(Self {
+            encoder,
+            decoders,
+            editor,
+        })
     }
 
     /// Encodes the words of the inputs. The sentence encoder tags them as it goes.
@@ -79,12 +90,15 @@ impl Network {
         vocabulary: &Vocabulary,
         lexicon: &Lexicon,
         dropout: &mut Dropout,
+        cache: Option<&FormCache>,
     ) -> (Encoded, Option<Tagging>) {
         match &self.encoder {
             Encoder::Window(encoder) => {
                 (encoder.encode(inputs, &vocabulary.alphabet, dropout), None)
             }
-            Encoder::Sentence(encoder) => encoder.encode(inputs, vocabulary, lexicon, dropout),
+            Encoder::Sentence(encoder) => {
+                encoder.encode(inputs, vocabulary, lexicon, dropout, cache)
+            }
         }
     }
 
@@ -99,6 +113,11 @@ impl Network {
             .iter()
             .find(|(own, _)| *own == task)
             .map(|(_, decoder)| decoder)
+    }
+
+    /// The default model's short way to a lemma.
+    pub fn editor(&self) -> Option<&Editor> {
+        self.editor.as_ref()
     }
 
     /// The papers write `<w> lemma </w> <eos>`. The default model saves the two steps that say nothing.

@@ -4,10 +4,12 @@
 use std::ops::Range;
 
 use burn::tensor::Tensor;
+use burn::tensor::activation::softmax;
 
 use super::attention::{Attention, weighted_sum};
 use super::config::SentenceConfig;
-use super::layers::{Embedding, Linear};
+use super::layers::{Embedding, Linear, sigmoid};
+use super::lookup::Lookup;
 use super::memory::Encoded;
 use super::sequences::{Reach, Sequences};
 use super::tensors::rows;
@@ -31,6 +33,8 @@ pub struct Tagging {
     pub tags: Tensor<2>,
     /// A logit for each `Name=Value`, `[words, features]`.
     pub features: Option<Tensor<2>>,
+    /// The probabilities of both, side by side. They guide the lemma, but its loss does not bend them.
+    pub beliefs: Tensor<2>,
     /// Over the [`neighbours`] before, the word's source and the neighbours after.
     pub attention: Tensor<2>,
 }
@@ -75,7 +79,7 @@ impl Tagger {
     }
 
     /// `words` is each word's vector before it meets its sentence, `[words, annotation]`.
-    pub fn tag(&self, encoded: &Encoded, words: Tensor<2>, sentences: &Sequences) -> Tagging {
+    pub fn tag(&self, encoded: &Encoded, words: Lookup, sentences: &Sequences) -> Tagging {
         let characters = encoded.sequences.positions();
         let width = encoded.sequences.longest() + 2 * NEIGHBOURS;
         let each_word = || {
@@ -88,9 +92,8 @@ impl Tagger {
         let own = |word: usize| encoded.sequences.span(encoded.source_of_word[word]);
 
         // The values are the characters, then the words.
-        let values = Tensor::cat(vec![encoded.annotations.clone(), words], 0);
-        let after_characters =
-            |words: Range<usize>| characters + words.start..characters + words.end;
+        let values = Tensor::cat(vec![encoded.annotations.clone(), words.distinct.clone()], 0);
+        let after_characters = |side: Range<usize>| side.map(|word| characters + words.find(word));
         let value_reach = Reach::new(
             each_word().map(|(word, [before, after])| {
                 after_characters(before)
@@ -121,12 +124,15 @@ impl Tagger {
             .weights(encoded.summaries.clone(), keys, &key_reach, None);
         let attended = weighted_sum(attention.clone(), values, &value_reach); // [words, annotation]
         let evidence = Tensor::cat(vec![encoded.summaries.clone(), attended], 1);
+        let tags = self.tags.forward(evidence.clone());
+        let features = self.features.as_ref().map(|layer| layer.forward(evidence));
+        let beliefs = [softmax(tags.clone().detach(), 1)]
+            .into_iter()
+            .chain(features.clone().map(|features| sigmoid(features.detach())));
         Tagging {
-            tags: self.tags.forward(evidence.clone()),
-            features: self
-                .features
-                .as_ref()
-                .map(|features| features.forward(evidence)),
+            beliefs: Tensor::cat(beliefs.collect(), 1),
+            tags,
+            features,
             attention,
         }
     }

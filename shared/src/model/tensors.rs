@@ -2,6 +2,8 @@
 
 use burn::tensor::{Device, ExecutionError, Int, Tensor, TensorData};
 
+use super::kernels::{Gather, Primitive};
+
 /// A matrix from its values, row by row.
 pub fn matrix(values: Vec<f32>, shape: [usize; 2], device: &Device) -> Tensor<2> {
     Tensor::from_data(TensorData::new(values, shape), device)
@@ -19,8 +21,7 @@ pub fn rows(tensor: Tensor<2>, rows: &[usize]) -> Tensor<2> {
     if rows.len() == tensor.dims()[0] && rows.iter().copied().eq(0..rows.len()) {
         return tensor;
     }
-    let device = tensor.device();
-    tensor.select(0, indices(rows.iter().copied(), &device))
+    Gather(rows.into()).apply([tensor])
 }
 
 /// A matrix that has been read back to the host.

@@ -1,5 +1,7 @@
 //! The characters, tags and features that a network has weights for.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::text::{Alphabet, Spelling};
@@ -15,6 +17,9 @@ pub struct Vocabulary {
     pub tags: Vec<String>,
     /// Each `Name=Value`, in the order in which CoNLL-U writes them.
     pub features: Vec<String>,
+    /// What the editor can add to a stem, sorted.
+    #[serde(default)]
+    pub endings: Vec<String>,
 }
 
 impl Vocabulary {
@@ -32,25 +37,28 @@ impl Vocabulary {
             .map_or(0, |index| index + 1)
     }
 
+    /// Which of the features are the values of each name.
+    pub fn feature_groups(&self) -> Vec<Range<usize>> {
+        let groups =
+            (self.features).chunk_by(|left, right| feature_name(left) == feature_name(right));
+        let ranges = groups.scan(0, |end, values| {
+            *end += values.len();
+            Some(*end - values.len()..*end)
+        });
+        ranges.collect()
+    }
+
     /// The FEATS column, from a probability for each feature: each name that is more likely
     /// present than not, with its likeliest value.
-    pub fn spell_features(&self, probabilities: &[f32]) -> String {
-        let (mut column, mut rest) = (String::new(), probabilities);
-        for values in self
-            .features
-            .chunk_by(|left, right| feature_name(left) == feature_name(right))
-        {
-            let own;
-            (own, rest) = rest.split_at(values.len());
-            if own.iter().sum::<f32>() > 0.5 {
-                column.push_str(if column.is_empty() { "" } else { "|" });
-                column.push_str(&values[likeliest(own)]);
-            }
-        }
-        if column.is_empty() {
-            "_".into()
-        } else {
-            column
+    pub fn spell_features(&self, groups: &[Range<usize>], probabilities: &[f32]) -> String {
+        let present = groups.iter().filter_map(|group| {
+            let own = &probabilities[group.clone()];
+            (own.iter().sum::<f32>() > 0.5)
+                .then(|| &self.features[group.start + likeliest(own)][..])
+        });
+        match present.collect::<Vec<_>>()[..] {
+            [] => "_".into(),
+            ref features => features.join("|"),
         }
     }
 }
@@ -82,9 +90,12 @@ mod tests {
             ..Vocabulary::default()
         };
         assert_eq!(
-            vocabulary.spell_features(&[0.3, 0.4, 0.2, 0.9]),
+            vocabulary.spell_features(&vocabulary.feature_groups(), &[0.3, 0.4, 0.2, 0.9]),
             "Case=Nom|Poss=Yes"
         );
-        assert_eq!(vocabulary.spell_features(&[0.1, 0.1, 0.2, 0.4]), "_");
+        assert_eq!(
+            vocabulary.spell_features(&vocabulary.feature_groups(), &[0.1, 0.1, 0.2, 0.4]),
+            "_"
+        );
     }
 }

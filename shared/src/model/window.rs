@@ -6,6 +6,8 @@
 //! h_j = [B_j; A_j]
 //! ```
 
+use std::sync::Arc;
+
 use burn::tensor::Tensor;
 
 use super::attention::weighted_sum;
@@ -72,36 +74,37 @@ impl WindowEncoder {
                 .clone()
                 .map(|word| window(input.forms, word, self.config.context))
         });
-        let sources: Vec<Source> = windows
-            .map(|pieces| Source {
-                pieces,
-                ..Source::default()
+        let sources: Vec<_> = windows
+            .map(|pieces| {
+                Arc::new(Source {
+                    pieces,
+                    ..Source::default()
+                })
             })
             .collect();
         let sequences = Sequences::from_lengths(sources.iter().map(|source| source.pieces.len()));
-        let symbols: Vec<_> = sources
+        let symbols = sources
             .iter()
             .flat_map(|source| &source.pieces)
-            .map(|piece| piece.symbol(alphabet))
-            .collect();
+            .map(|piece| piece.symbol(alphabet));
 
         let [a, b] = self
             .lower
-            .read(self.embedding.forward(&symbols), &sequences, dropout); // [positions, hidden]
+            .read(self.embedding.look_up(symbols), &sequences, dropout); // [positions, hidden]
         let top_a = a.clone()
             + self
                 .over_rightward
-                .read(a, &sequences, Direction::RightToLeft, dropout);
+                .read(a.into(), &sequences, Direction::RightToLeft, dropout);
         let top_b = b.clone()
             + self
                 .over_leftward
-                .read(b, &sequences, Direction::LeftToRight, dropout);
+                .read(b.into(), &sequences, Direction::LeftToRight, dropout);
         let annotations = Tensor::cat(vec![top_b, top_a], 1); // [positions, 2 * hidden]
 
         Encoded {
             source_of_word: (0..sources.len()).collect(),
             summaries: mean(annotations.clone(), &sequences), // [words, 2 * hidden]
-            guidance: None,
+            guide: None,
             sources,
             annotations,
             sequences,

@@ -56,6 +56,8 @@ pub enum Origin {
     /// The decoder spelled it.
     #[default]
     Decoder,
+    /// The editor changed the end of the form, and was sure enough to spare the decoder.
+    Editor,
     /// Training saw this form with the predicted tag, and always with this lemma.
     Lexicon,
     /// The user's overrides name it.

@@ -1,8 +1,6 @@
 //! The analysis of one batch of words, head by head.
 
-use burn::tensor::activation::softmax;
-
-use super::beam::{Goal, Output, Search, read};
+use super::beam::{Goal, Output, Search, read_with_more};
 use super::query::Query;
 use super::ranker::Ballot;
 use super::{Analysis, Lemmatizer, Options, PredictError, Task, Trace};
@@ -21,13 +19,15 @@ pub const WIDE_MARGIN: f32 = 12.0;
 pub struct Verdict {
     pub analysis: Analysis,
     pub ballot: Ballot,
+    /// The ballot on the editor's lemmas, if it was not sure of any.
+    pub draft: Option<Ballot>,
 }
 
 /// The encoded words of a batch.
 pub struct Batch<'a> {
     pub lemmatizer: &'a Lemmatizer,
     pub options: &'a Options,
-    encoded: Encoded,
+    pub encoded: Encoded,
     pub queries: Vec<Query<'a>>,
 }
 
@@ -44,9 +44,12 @@ pub async fn analyze(
         config,
         ..
     } = lemmatizer;
-    let (encoded, tagging) = network.encode(inputs, vocabulary, lexicon, &mut Dropout::default());
-    let tags = match &tagging {
-        Some(tagging) => read(softmax(tagging.tags.clone(), 1)).await?,
+    let cache = lemmatizer.cache.as_ref();
+    let (encoded, tagging) =
+        network.encode(inputs, vocabulary, lexicon, &mut Dropout::default(), cache);
+    let tags = tagging.as_ref().map_or(0, |_| vocabulary.tags.len());
+    let beliefs = match &tagging {
+        Some(tagging) => read_with_more(tagging.beliefs.clone(), tags).await?,
         None => Table::default(),
     };
     let forms = inputs
@@ -54,7 +57,7 @@ pub async fn analyze(
         .flat_map(|input| &input.forms[input.words.clone()]);
     let queries: Vec<Query> = forms
         .enumerate()
-        .map(|(word, form)| Query::new(form, tags.row(word), lexicon, vocabulary))
+        .map(|(word, form)| Query::new(form, &beliefs.row(word)[..tags], lexicon, vocabulary))
         .collect();
     let mut verdicts = vec![Verdict::default(); queries.len()];
     verdicts
@@ -71,7 +74,7 @@ pub async fn analyze(
     match tagging {
         Some(tagging) => {
             batch
-                .name_tags(tagging, &tags, inputs, &mut verdicts)
+                .name_tags(tagging, &beliefs, inputs, &mut verdicts)
                 .await?
         }
         None if config.has(Task::Pos) => batch.spell_tags(&mut verdicts).await?,

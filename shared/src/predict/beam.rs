@@ -37,7 +37,7 @@ pub struct Goal {
 }
 
 /// A finished hypothesis.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Output {
     pub text: String,
     pub log_probability: f32,
@@ -76,10 +76,16 @@ struct Move {
     is_free: bool,
 }
 
-/// Reads probabilities back. A broken GPU driver gives zeros or NaN, and no error.
+/// Reads back rows of probabilities. A broken GPU driver gives zeros or NaN, and no error.
 pub async fn read(probabilities: Tensor<2>) -> Result<Table, PredictError> {
-    let table = Table::read(probabilities).await?;
-    if (table.row(0).iter().sum::<f32>() - 1.0).abs() < 0.01 {
+    let [_, width] = probabilities.dims();
+    read_with_more(probabilities, width).await
+}
+
+/// The same, where only the first `width` columns of a row add up to 1.
+pub async fn read_with_more(rows: Tensor<2>, width: usize) -> Result<Table, PredictError> {
+    let table = Table::read(rows).await?;
+    if (table.row(0)[..width].iter().sum::<f32>() - 1.0).abs() < 0.01 {
         Ok(table)
     } else {
         Err(PredictError::Nonsense)

@@ -3,19 +3,21 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::beam::Output;
-use super::query::{Guess, Query};
+use super::edits::Opinion;
+use super::query::Query;
 use super::ranker::{Ballot, Cue, Cues};
 use crate::lexicon::split_stem;
 
 impl Query<'_> {
-    /// The decoder's outputs, each with its cues.
-    pub fn ballot(&self, outputs: &[Output]) -> Ballot {
+    /// The decoder's or the editor's outputs, each with its cues. The decoder's come with the
+    /// editor's opinion, if the model has one.
+    pub fn ballot(&self, outputs: &[Output], editor: Option<Opinion>) -> Ballot {
         let rest = 1.0
             - outputs
                 .iter()
                 .map(|output| output.log_probability.exp())
                 .sum::<f32>();
-        let guesses = self.guesses();
+
         let neither = [
             (Cue::Neither, 1.0),
             (Cue::NeitherRest, (rest.max(0.0) + 1e-3).ln()),
@@ -25,13 +27,13 @@ impl Query<'_> {
         Ballot {
             candidates: outputs
                 .iter()
-                .map(|output| (output.text.nfc().collect(), self.cues(output, &guesses)))
+                .map(|output| (output.text.nfc().collect(), self.cues(output, editor)))
                 .collect(),
             neither: neither.into(),
         }
     }
 
-    fn cues(&self, output: &Output, guesses: &[Guess]) -> Cues {
+    fn cues(&self, output: &Output, editor: Option<Opinion>) -> Cues {
         let casing = self.vocabulary.spelling.casing;
         let folded = casing.fold(&output.text);
         let uses = self.lexicon.patterns().lemma(&folded);
@@ -45,7 +47,8 @@ impl Query<'_> {
         };
         let (_, cut, added) = split_stem(&self.folded, &folded);
 
-        let guess = guesses
+        let guess = self
+            .guesses()
             .iter()
             .find(|guess| (guess.cut, guess.added) == (cut, added));
         let lemma_votes: f32 = self
@@ -56,6 +59,12 @@ impl Query<'_> {
             .sum();
         Cues::from([
             (Cue::Decoder, output.log_probability),
+            (
+                Cue::Editor,
+                editor.map_or(0.0, |editor| {
+                    editor.log_probability(&output.text) - output.log_probability
+                }),
+            ),
             (Cue::Known, known),
             (
                 Cue::KnownSpelling,

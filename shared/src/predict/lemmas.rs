@@ -1,17 +1,30 @@
-//! The lemma of each word in a batch: from the user's overrides, the lexicon, a copy or the decoder.
+//! The lemma of each word in a batch: from the user's overrides, the lexicon, a copy, the editor
+//! or the decoder.
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::batch::{Batch, Verdict, WIDE_MARGIN};
 use super::beam::{Goal, Output};
+use super::edits::Opinion;
 use super::guards::is_own_lemma;
 use super::query::Query;
-use super::ranker::{Ballot, Cue};
+use super::ranker::{Ballot, Cue, Ranker};
 use super::{Alternative, Analysis, Origin, PredictError, Task};
 use crate::model::vocabulary::likeliest;
 
 /// The widest beam that a search for alternatives uses.
 const MAX_WIDTH: usize = 32;
+
+/// The confidence from which the editor's lemma stands without the decoder's opinion.
+const SURE: f32 = 0.9;
+
+impl Verdict {
+    fn declare(&mut self, ballot: Ballot, (winner, confidence): (usize, f32), origin: Origin) {
+        let analysis = &mut self.analysis;
+        analysis.lemma = Some(ballot.candidates[winner].0.clone());
+        (analysis.confidence, analysis.origin, self.ballot) = (confidence, origin, ballot);
+    }
+}
 
 impl Batch<'_> {
     pub async fn lemmatize(&self, verdicts: &mut [Verdict]) -> Result<(), PredictError> {
@@ -24,28 +37,36 @@ impl Batch<'_> {
             }
         }
 
-        let wants_decoder =
-            |word: &usize| verdicts[*word].analysis.lemma.is_none() || self.options.attention;
-        let words: Vec<usize> = (0..verdicts.len()).filter(wants_decoder).collect();
-        let goal = |&word: &usize| {
-            if is_guided {
-                self.queries[word].goal()
-            } else {
-                self.queries[word].unguided_goal()
+        let is_open = |verdict: &Verdict| verdict.analysis.lemma.is_none();
+        let edited: Vec<usize> = (0..verdicts.len())
+            .filter(|&word| is_open(&verdicts[word]))
+            .collect();
+        let opinions = self.edit(&edited).await?;
+        let opinion = |word: usize| {
+            let place = edited.binary_search(&word).ok()?;
+            Some(
+                opinions
+                    .as_ref()?
+                    .of(place, self.queries[word].form, &self.lemmatizer.vocabulary),
+            )
+        };
+        for &word in &edited {
+            if let Some(opinion) = opinion(word) {
+                self.try_editor(&self.queries[word], opinion, &mut verdicts[word]);
             }
+        }
+
+        let wants_decoder = |word: &usize| is_open(&verdicts[*word]) || self.options.attention;
+        let words: Vec<usize> = (0..verdicts.len()).filter(wants_decoder).collect();
+        let goal = |&word: &usize| match is_guided {
+            true => self.queries[word].goal(),
+            false => self.queries[word].unguided_goal(),
         };
         let goals: Vec<Goal> = words.iter().map(goal).collect();
-        for (&word, outputs) in words.iter().zip(
-            self.search(
-                Task::Lemma,
-                &words,
-                &goals,
-                self.lemmatizer.config.beam,
-                self.margin(),
-            )
-            .await?,
-        ) {
-            self.choose(word, outputs, &mut verdicts[word]);
+        let width = self.lemmatizer.config.beam;
+        let searches = self.search(Task::Lemma, &words, &goals, width, self.margin());
+        for (&word, outputs) in words.iter().zip(searches.await?) {
+            self.choose(word, outputs, opinion(word), &mut verdicts[word]);
         }
 
         if self.options.alternatives > 0 {
@@ -63,7 +84,7 @@ impl Batch<'_> {
                 self.search(Task::Lemma, &words, &goals, width, WIDE_MARGIN)
                     .await?,
             ) {
-                self.offer_alternatives(word, outputs, &mut verdicts[word].analysis);
+                self.offer_alternatives(word, outputs, opinion(word), &mut verdicts[word].analysis);
             }
         }
 
@@ -75,9 +96,9 @@ impl Batch<'_> {
         Ok(())
     }
 
-    /// Gives the word the ballot's likeliest candidate, and returns which that is.
-    fn elect(&self, verdict: &mut Verdict, ballot: Ballot, origin: Origin) -> usize {
-        let probabilities = self.lemmatizer.ranker.probabilities(&ballot);
+    /// A ballot's likeliest candidate, and the probability that it is right.
+    fn count(&self, ballot: &Ballot, ranker: &Ranker) -> (usize, f32) {
+        let probabilities = ranker.probabilities(ballot);
         // The papers' model has made its choice, and the ranker only adds the confidence.
         let winner = if self.lemmatizer.network.reads_windows() {
             0
@@ -94,14 +115,30 @@ impl Batch<'_> {
         let agreeing = (0..ballot.candidates.len())
             .filter(|&index| index == winner || fold(index) == fold(winner));
         let confidence: f32 = agreeing.map(|index| probabilities[index]).sum();
-        let analysis = &mut verdict.analysis;
-        (analysis.lemma, analysis.confidence, analysis.origin) = (
-            Some(ballot.candidates[winner].0.clone()),
-            confidence.min(1.0),
-            origin,
-        );
-        verdict.ballot = ballot;
+        (winner, confidence.min(1.0))
+    }
+
+    /// Gives the word the ballot's likeliest candidate, and returns which that is.
+    fn elect(&self, verdict: &mut Verdict, ballot: Ballot, origin: Origin) -> usize {
+        let result @ (winner, _) = self.count(&ballot, &self.lemmatizer.ranker);
+        verdict.declare(ballot, result, origin);
         winner
+    }
+
+    /// Settles a word with one of the editor's lemmas, if that is all but certain.
+    fn try_editor(&self, query: &Query, opinion: Opinion, verdict: &mut Verdict) {
+        let mut outputs = opinion.outputs(query.lemmas().map(|(_, lemma)| lemma));
+        outputs.retain(|output| query.is_plausible(&output.text));
+        if outputs.is_empty() {
+            return;
+        }
+        let ballot = query.ballot(&outputs, None);
+        match self.count(&ballot, &self.lemmatizer.edit_ranker) {
+            result @ (_, confidence) if confidence >= SURE => {
+                verdict.declare(ballot, result, Origin::Editor)
+            }
+            _ => verdict.draft = Some(ballot),
+        }
     }
 
     fn copy(&self, verdict: &mut Verdict, query: &Query) {
@@ -116,7 +153,13 @@ impl Batch<'_> {
     }
 
     /// Settles a word that has no lemma yet from the decoder's outputs, and records the trace.
-    fn choose(&self, word: usize, mut outputs: Vec<Output>, verdict: &mut Verdict) {
+    fn choose(
+        &self,
+        word: usize,
+        mut outputs: Vec<Output>,
+        editor: Option<Opinion>,
+        verdict: &mut Verdict,
+    ) {
         let query = &self.queries[word];
         let mut trace = self.trace(Task::Lemma, word, &outputs[0]);
         if verdict.analysis.lemma.is_none() {
@@ -124,7 +167,7 @@ impl Batch<'_> {
             if outputs.is_empty() {
                 self.copy(verdict, query);
             } else {
-                let winner = self.elect(verdict, query.ballot(&outputs), Origin::Decoder);
+                let winner = self.elect(verdict, query.ballot(&outputs, editor), Origin::Decoder);
                 trace = self.trace(Task::Lemma, word, &outputs[winner]);
             }
         }
@@ -132,11 +175,17 @@ impl Batch<'_> {
     }
 
     /// Shares the probability that the lemma is wrong among the other outputs and "none of these".
-    fn offer_alternatives(&self, word: usize, mut outputs: Vec<Output>, analysis: &mut Analysis) {
+    fn offer_alternatives(
+        &self,
+        word: usize,
+        mut outputs: Vec<Output>,
+        editor: Option<Opinion>,
+        analysis: &mut Analysis,
+    ) {
         let query = &self.queries[word];
         outputs
             .retain(|output| query.is_plausible(&output.text) && query.is_worth_offering(output));
-        let mut ballot = query.ballot(&outputs);
+        let mut ballot = query.ballot(&outputs, editor);
         ballot.candidates.retain(|(lemma, _)| {
             analysis
                 .lemma

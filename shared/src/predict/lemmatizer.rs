@@ -1,6 +1,6 @@
 //! The model that users hold.
 
-use burn::tensor::ExecutionError;
+use burn::tensor::{Device, ExecutionError};
 
 use super::batch::{self, Verdict};
 use super::overrides::Overrides;
@@ -9,6 +9,7 @@ use super::{Analysis, Options};
 use crate::bundle::{FORMAT_VERSION, Info};
 use crate::corpus::Word;
 use crate::lexicon::Lexicon;
+use crate::model::cache::FormCache;
 use crate::model::input::Input;
 use crate::model::network::Network;
 use crate::model::vocabulary::Vocabulary;
@@ -40,8 +41,13 @@ pub struct Lemmatizer {
     pub(crate) lexicon: Lexicon,
     pub(crate) tokenizer: Tokenizer,
     pub(crate) ranker: Ranker,
+    /// The ranker of the editor's lemmas.
+    pub(crate) edit_ranker: Ranker,
+    pub(crate) format: u32,
     pub(crate) weights: Weights,
     pub(crate) network: Network,
+    /// On the CPU only: a GPU is quicker to read a form again than to be sent it.
+    pub(super) cache: Option<FormCache>,
     pub(super) overrides: Overrides,
 }
 
@@ -55,8 +61,14 @@ impl Lemmatizer {
         weights: Weights,
     ) -> Result<Self, MissingWeight> {
         let network = Network::new(&mut Store::Existing(&weights), &config, &vocabulary)?;
+        let is_on_cpu = weights
+            .values()
+            .all(|weight| weight.device() == Device::flex());
         Ok(Self {
             ranker: Ranker::prior(info.training_words),
+            edit_ranker: Ranker::prior(info.training_words),
+            format: FORMAT_VERSION,
+            cache: is_on_cpu.then(FormCache::default),
             info,
             config,
             vocabulary,
@@ -67,6 +79,15 @@ impl Lemmatizer {
 
             overrides: Overrides::default(),
         })
+    }
+
+    /// Makes predictions follow a change of the weights or the lexicon.
+    #[cfg(feature = "train")]
+    pub(crate) fn refresh(&mut self) {
+        let store = &mut Store::Existing(&self.weights);
+        self.network = Network::new(store, &self.config, &self.vocabulary)
+            .expect("training keeps the shapes of the weights");
+        self.cache = self.cache.take().map(|_| FormCache::default());
     }
 
     /// Analyses each word of each sentence. A sentence's result does not depend on the others.
@@ -158,9 +179,9 @@ impl Lemmatizer {
         &self.config
     }
 
-    /// The version of the file format that it is saved in.
+    /// The version of the file format that it was read from. It is saved in the newest.
     pub fn format_version(&self) -> u32 {
-        FORMAT_VERSION
+        self.format
     }
 
     /// The number of weights in its network.

@@ -1,5 +1,7 @@
 //! What the lexicon has to say about one word and its possible lemmas.
 
+use std::sync::OnceLock;
+
 use super::beam::Goal;
 use super::ranker::{Ballot, Cue};
 use crate::lexicon::{Lexicon, Reading, Relative};
@@ -33,6 +35,7 @@ pub struct Query<'a> {
     /// The tagger's probability of each tag. Empty without a tagger.
     tags: &'a [f32],
     readings: &'a [Reading],
+    guesses: OnceLock<Vec<Guess<'a>>>,
     pub lexicon: &'a Lexicon,
     pub vocabulary: &'a Vocabulary,
 }
@@ -48,6 +51,7 @@ impl<'a> Query<'a> {
         Self {
             form,
             readings: lexicon.readings(&folded),
+            guesses: OnceLock::new(),
             folded,
             tags,
             lexicon,
@@ -130,7 +134,11 @@ impl<'a> Query<'a> {
     }
 
     /// What the form's rhymes do to their endings, the most popular first.
-    pub fn guesses(&self) -> Vec<Guess<'a>> {
+    pub fn guesses(&self) -> &[Guess<'a>] {
+        self.guesses.get_or_init(|| self.poll_rhymes())
+    }
+
+    fn poll_rhymes(&self) -> Vec<Guess<'a>> {
         let mut guesses: Vec<Guess> = Vec::new();
         for rhyme in self
             .lexicon
@@ -201,7 +209,7 @@ impl<'a> Query<'a> {
             .collect();
         for Guess { cut, added, .. } in self
             .guesses()
-            .into_iter()
+            .iter()
             .take(GUESSES)
             .filter(|guess| guess.share >= MIN_SHARE)
         {

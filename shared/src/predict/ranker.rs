@@ -13,8 +13,10 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cue {
-    /// The decoder's log-probability.
+    /// The log-probability from the head that proposed it: the decoder, or else the editor.
     Decoder,
+    /// For the decoder's lemma, by how much the editor's log-probability is higher.
+    Editor,
     /// It is a known lemma, ignoring case.
     Known,
     /// It is a known lemma, with this capitalisation.
@@ -68,8 +70,9 @@ const SIZES: [f32; 2] = [200.0, 1000.0];
 
 /// The weights before any fitting, which a small dev set falls back on: for an ordinary corpus,
 /// and for a tiny one, whose decoder invents endings and is to be trusted less.
-const PRIOR: [(Cue, f32, f32); 24] = [
+const PRIOR: [(Cue, f32, f32); 25] = [
     (Cue::Decoder, 0.35, 0.15),
+    (Cue::Editor, 0.15, 0.07),
     (Cue::Known, 0.9, 0.7),
     (Cue::KnownSpelling, 0.4, 1.3),
     (Cue::KnownWithTag, 1.3, 0.6),
@@ -133,8 +136,8 @@ impl Ballot {
     }
 }
 
-/// A weight for each [`Cue`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// A weight for each [`Cue`]. The default has no opinion, and so is never sure.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "BTreeMap<Cue, f32>", into = "BTreeMap<Cue, f32>")]
 pub struct Ranker(Cues);
 

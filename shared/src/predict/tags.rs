@@ -1,7 +1,5 @@
 //! The part of speech of each word in a batch.
 
-use burn::tensor::activation::sigmoid;
-
 use super::batch::{Batch, Verdict};
 use super::beam::{Goal, read};
 use super::{PredictError, Step, Task, Trace};
@@ -15,15 +13,12 @@ impl Batch<'_> {
     pub async fn name_tags(
         &self,
         tagging: Tagging,
-        tags: &Table,
+        beliefs: &Table,
         inputs: &[Input<'_>],
         verdicts: &mut [Verdict],
     ) -> Result<(), PredictError> {
         let vocabulary = &self.lemmatizer.vocabulary;
-        let features = match tagging.features {
-            Some(features) => Some(Table::read(sigmoid(features)).await?),
-            None => None,
-        };
+        let groups = vocabulary.feature_groups();
         let attention = if self.options.attention {
             Some(read(tagging.attention).await?)
         } else {
@@ -35,19 +30,19 @@ impl Batch<'_> {
         for (word, (Verdict { analysis, .. }, (input, place))) in
             verdicts.iter_mut().zip(places).enumerate()
         {
-            let tag = likeliest(tags.row(word));
+            let (tags, features) = beliefs.row(word).split_at(vocabulary.tags.len());
+            let tag = likeliest(tags);
             let name = &vocabulary.tags[tag];
             analysis.upos = Some(name.clone());
-            analysis.feats = features
-                .as_ref()
-                .map(|features| vocabulary.spell_features(features.row(word)));
+            analysis.feats =
+                (!features.is_empty()).then(|| vocabulary.spell_features(&groups, features));
             analysis.traces.extend(attention.as_ref().map(|attention| {
                 let [before, after] =
                     neighbours(place, &input.words).map(|side| input.forms[side].iter().cloned());
                 let source: Vec<String> = before.chain(self.labels(word)).chain(after).collect();
                 let step = Step {
                     symbol: name.clone(),
-                    probability: tags.row(word)[tag],
+                    probability: tags[tag],
                     attention: attention.row(word)[..source.len()].to_vec(),
                 };
                 Trace {

@@ -69,6 +69,7 @@ fn decoding_step_by_step_gives_the_training_passs_probabilities() {
             &model.vocabulary,
             &model.lexicon,
             &mut Dropout::default(),
+            None,
         );
         for (index, task) in [Task::Lemma, Task::Autoencode, Task::Pos]
             .into_iter()
@@ -359,7 +360,7 @@ fn a_damaged_model_is_refused_in_plain_words() {
     assert!(matches!(open(b""), Some(BundleError::NotAModel)));
 
     let mut newer = bytes.clone();
-    let version = br#"{\"format\":1"#;
+    let version = br#"{\"format\":2"#;
     newer[bytes
         .windows(version.len())
         .position(|window| window == version)

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use burn::optim::{AdamWState, AdaptiveMomentumState};
 use serde::{Deserialize, Serialize};
 
+use super::optimizer::Optimizer;
 use super::trainer::Progress;
 use super::{TrainError, Trainer};
 use crate::bundle::Precision;
@@ -46,30 +46,17 @@ impl Trainer {
 
     /// The state of the run. Take it when [`step`](Self::step) has just reported an epoch.
     pub fn checkpoint(&self) -> Vec<u8> {
-        let states = || {
-            self.optimizer
-                .states
-                .iter()
-                .map(|(name, state)| (name.clone(), &state.momentum))
-        };
+        let [first, second] = &self.optimizer.moments;
         let mut file = Writer::default();
-        file.matrices("weights", &self.model.weights, Precision::Float32);
-        file.matrices("best", &self.best_weights, Precision::Float32);
-        file.matrices(
-            "first",
-            &states()
-                .map(|(name, state)| (name, state.moment_1.clone()))
-                .collect(),
-            Precision::Float32,
-        );
-        file.matrices(
-            "second",
-            &states()
-                .map(|(name, state)| (name, state.moment_2.clone()))
-                .collect(),
-            Precision::Float32,
-        );
-        let steps = states().map(|(name, state)| (name, state.time)).collect();
+        for (group, matrices) in [
+            ("weights", &self.model.weights),
+            ("best", &self.best_weights),
+            ("first", first),
+            ("second", second),
+        ] {
+            file.matrices(group, matrices, Precision::Float32);
+        }
+        let steps = self.optimizer.steps.clone();
         file.finish(
             KIND,
             &Header {
@@ -100,24 +87,11 @@ impl Trainer {
         if run != self.fingerprint() || shapes(&weights) != shapes(&self.model.weights) {
             return Err(TrainError::OtherRun);
         }
-        let moments = file
-            .matrices("first", &self.device)?
-            .into_values()
-            .zip(file.matrices("second", &self.device)?.into_values());
-        let state = |((name, time), (moment_1, moment_2))| {
-            (
-                name,
-                AdamWState {
-                    momentum: AdaptiveMomentumState {
-                        time,
-                        moment_1,
-                        moment_2,
-                        max_moment_2: None,
-                    },
-                },
-            )
-        };
-        self.optimizer.states = steps.into_iter().zip(moments).map(state).collect();
+        let moments = [
+            file.matrices("first", &self.device)?,
+            file.matrices("second", &self.device)?,
+        ];
+        self.optimizer = Optimizer { steps, moments };
         (self.model.weights, self.best_weights, self.progress) =
             (weights, file.matrices("best", &self.device)?, progress);
         Ok(())

@@ -1,10 +1,12 @@
 //! The annotated data of a run, and the vocabulary that it defines.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::hash::Hash;
 
 use super::TrainError;
 use crate::corpus::{Sentence, Word};
+use crate::model::edit;
 use crate::model::vocabulary::{Vocabulary, feature_name};
 use crate::text::Spelling;
 
@@ -14,6 +16,9 @@ pub const MAX_TAGS: usize = 2000;
 /// The commonest characters and features get weights. Rarer characters are still copied.
 const MAX_CHARACTERS: usize = 3000;
 const MAX_FEATURES: usize = 1000;
+
+/// The editor learns the endings that several forms take, up to this many.
+const MAX_ENDINGS: usize = 255;
 
 /// One form has an embedding for every so many training words, which reaches down to those seen
 /// about seven times.
@@ -141,6 +146,11 @@ impl Corpus {
 
         Ok(Vocabulary {
             common,
+            endings: if reads_windows {
+                Vec::new()
+            } else {
+                endings(all, &spelling)
+            },
             alphabet: characters.chain(tag_letters).collect(),
             spelling,
             tags,
@@ -149,14 +159,37 @@ impl Corpus {
     }
 }
 
-fn commonest<T: Ord>(items: impl Iterator<Item = T>, limit: usize) -> Vec<T> {
-    let mut counts: BTreeMap<T, usize> = BTreeMap::new();
+/// What lemmas add to the stems of their forms, sorted. Adding nothing is always among them.
+fn endings<'a>(words: impl Iterator<Item = &'a Word>, spelling: &Spelling) -> Vec<String> {
+    let pairs = words
+        .filter(|word| !word.is_typo)
+        .filter_map(|word| Some((&word.form, word.lemma.as_ref()?)));
+    let endings = foldhash::HashSet::from_iter(pairs)
+        .into_iter()
+        .map(|(form, lemma)| {
+            let [form, lemma] = [form, lemma].map(|text| spelling.normalize(text));
+            edit::split(&form, &lemma, spelling.casing).1.to_owned()
+        });
+    let shared = ranked(endings).take_while(|(_, forms)| *forms > 1);
+    let endings = shared.take(MAX_ENDINGS).map(|(ending, _)| ending);
+    Vec::from_iter(BTreeSet::from_iter(endings.chain([String::new()])))
+}
+
+fn commonest<T: Ord + Hash>(items: impl Iterator<Item = T>, limit: usize) -> Vec<T> {
+    ranked(items).take(limit).map(|(item, _)| item).collect()
+}
+
+/// The distinct items with their counts: the commonest first, and ties in their own order.
+fn ranked<T: Ord + Hash>(items: impl Iterator<Item = T>) -> impl Iterator<Item = (T, usize)> {
+    let mut counts = foldhash::HashMap::<T, usize>::default();
     items.for_each(|item| *counts.entry(item).or_default() += 1);
-    let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|(_, count)| Reverse(*count));
+    let mut counts = Vec::from_iter(
+        counts
+            .into_iter()
+            .map(|(item, count)| (Reverse(count), item)),
+    );
+    counts.sort_unstable();
     counts
         .into_iter()
-        .take(limit)
-        .map(|(item, _)| item)
-        .collect()
+        .map(|(Reverse(count), item)| (item, count))
 }

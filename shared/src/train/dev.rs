@@ -11,7 +11,7 @@ use super::trainer::read;
 use crate::corpus::Sentence;
 use crate::evaluate::{Accuracy, evaluate_with};
 use crate::model::dropout::Dropout;
-use crate::predict::ranker::Ranker;
+use crate::predict::ranker::{Ballot, Ranker};
 use crate::predict::{Lemmatizer, Options, PredictError};
 
 impl Trainer {
@@ -67,27 +67,31 @@ impl Lemmatizer {
     /// Fits the choice among candidate lemmas, and with it the confidence, to annotated sentences
     /// that the network was not trained on.
     pub async fn calibrate(&mut self, dev: &[Sentence]) -> Result<(), PredictError> {
-        let (protocol, mut gold, mut ballots) = (self.info.protocol, words(dev), Vec::new());
+        let (protocol, mut gold) = (self.info.protocol, words(dev));
         let forms: Vec<_> = dev.iter().map(Sentence::forms).collect();
+        // While the editor is never sure, each word that needs either head meets both.
+        self.edit_ranker = Ranker::default();
+        let (mut ballots, mut drafts) = (Vec::new(), Vec::new());
         self.examine(&forms, &Options::default(), |verdict| {
-            let lemma = gold
-                .next()
-                .filter(|word| protocol.keeps(word))
-                .and_then(|word| protocol.gold_lemma(word));
-            if let Some(lemma) = lemma {
-                let right = verdict
-                    .ballot
-                    .candidates
-                    .iter()
-                    .map(|(candidate, _)| {
-                        protocol.fold(candidate) == self.vocabulary.spelling.normalize(&lemma)
-                    })
+            let word = gold.next().filter(|word| protocol.keeps(word));
+            let Some(lemma) = word.and_then(|word| protocol.gold_lemma(word)) else {
+                return;
+            };
+            let lemma = self.vocabulary.spelling.normalize(&lemma);
+            let marked = |ballot: Ballot| {
+                let candidates = ballot.candidates.iter();
+                let right = candidates
+                    .map(|(own, _)| protocol.fold(own) == lemma)
                     .collect();
-                ballots.push((verdict.ballot, right));
-            }
+                (ballot, right)
+            };
+            ballots.push(marked(verdict.ballot));
+            drafts.extend(verdict.draft.map(marked));
         })
         .await?;
-        self.ranker = Ranker::prior(self.info.training_words).fit(&ballots);
+        let prior = Ranker::prior(self.info.training_words);
+        (self.ranker, self.edit_ranker) =
+            rayon::join(|| prior.fit(&ballots), || prior.fit(&drafts));
         Ok(())
     }
 }

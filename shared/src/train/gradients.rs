@@ -1,5 +1,7 @@
 //! The forward and backward pass of one step.
 
+use std::collections::BTreeMap;
+
 use burn::tensor::{Device, Tensor};
 use rayon::prelude::*;
 
@@ -8,6 +10,7 @@ use super::lessons::{Excerpt, deal, length};
 use super::loss::Pass;
 use super::trainer::STEP;
 use crate::model::dropout::{Dropout, Rates};
+use crate::model::kernels::{backward, gather_gradients};
 use crate::model::weights::Weights;
 use crate::random::generator;
 
@@ -38,6 +41,8 @@ impl Trainer {
                 .iter()
                 .map(|(name, weight)| (name.clone(), weight.clone().autodiff().require_grad()))
                 .collect();
+            let weights =
+                (leaves.iter()).map(|(name, leaf)| (name.clone(), gather_gradients(leaf.clone())));
             let mut variations = random(shard, 1);
             let vary = |excerpt: &Excerpt| {
                 (
@@ -48,13 +53,13 @@ impl Trainer {
             };
             let mut pass = Pass {
                 model,
-                network: &self.network(&leaves),
+                network: &self.network(&weights.collect()),
                 dropout: Dropout::new(rates, random(shard, 2)),
                 sampler: Some(random(shard, 3)),
             };
             let loss = pass.loss(&excerpts.iter().map(vary).collect::<Vec<_>>(), &tasks)?
                 * (length(&excerpts) as f32 / length(batch) as f32);
-            let mut gradients = loss.backward();
+            let mut gradients = backward(&loss);
             let gradients: Weights = leaves
                 .into_iter()
                 .filter_map(|(name, leaf)| Some((name, leaf.grad_remove(&mut gradients)?)))
@@ -70,17 +75,18 @@ impl Trainer {
             // A GPU is parallel within a kernel, and shards would only multiply the launches.
             false => vec![shard_gradients((0, batch.to_vec()))],
         };
-        let (mut loss, mut sums) = (Tensor::zeros([1], &self.device), Weights::new());
+        let (mut loss, mut terms) = (
+            Tensor::zeros([1], &self.device),
+            BTreeMap::<_, Vec<_>>::new(),
+        );
         for (own_loss, gradients) in shards.into_iter().flatten() {
             loss = loss + own_loss;
             for (name, gradient) in gradients {
-                let sum = sums
-                    .remove(&name)
-                    .into_iter()
-                    .fold(gradient, |gradient, sum| gradient + sum);
-                sums.insert(name, sum);
+                terms.entry(name).or_default().push(gradient);
             }
         }
-        (loss, sums)
+        let sums = (terms.into_par_iter())
+            .filter_map(|(name, terms)| Some((name, terms.into_iter().reduce(Tensor::add)?)));
+        (loss, sums.collect())
     }
 }

@@ -9,6 +9,7 @@ use rand::RngExt;
 use super::lessons::Lesson;
 use crate::model::MAX_WORD;
 use crate::model::dropout::Dropout;
+use crate::model::edit::Edit;
 use crate::model::input::Input;
 use crate::model::memory::Encoded;
 use crate::model::network::Network;
@@ -24,6 +25,9 @@ const FEATURE_WEIGHT: f32 = 0.5;
 /// The default model's auto-encoder learns quickly, and so sees only this share of the words that
 /// the lemma decoder does.
 const AUTOENCODED: f32 = 0.2;
+
+/// The share of the words that the editor learns from that the lemma decoder does too.
+const DECODED: f32 = 1.0;
 
 /// The share of a word list's words that stay in their own profiles.
 const SEEN_IN_LIST: f64 = 0.25;
@@ -58,10 +62,18 @@ impl Pass<'_> {
             &self.model.vocabulary,
             &self.model.lexicon,
             &mut self.dropout,
+            None,
         );
         let losses = tasks.iter().filter_map(|&(task, weight)| {
             let loss = match &tagging {
                 Some(tagging) if task == Task::Pos => tagging_loss(tagging, &words),
+                _ if task == Task::Lemma => [
+                    self.spelling_loss(task, &encoded, &words),
+                    self.editing_loss(&encoded, &words),
+                ]
+                .into_iter()
+                .flatten()
+                .reduce(Tensor::add),
                 _ => self.spelling_loss(task, &encoded, &words),
             };
             Some(loss? * weight)
@@ -104,7 +116,12 @@ impl Pass<'_> {
                 }
                 Task::Pos => lesson.tags[word].map(|tag| &vocabulary.tags[tag]),
             };
-            if let Some(text) = text.filter(|_| self.picks(task, lesson, word)) {
+            let share = if task == Task::Autoencode || is_own_lemma(&lesson.forms[word]) {
+                AUTOENCODED
+            } else {
+                DECODED
+            };
+            if let Some(text) = text.filter(|_| self.picks(share, lesson, word)) {
                 picked.push(index);
                 targets.push(frame.spell(
                     text,
@@ -120,20 +137,47 @@ impl Pass<'_> {
         Some(-(decoding.force(state, &targets) + 1e-12).log().sum() / picked.len() as f32)
     }
 
+    /// Cross-entropy of the cut, the ending and the capitals, averaged over words.
+    fn editing_loss(&mut self, encoded: &Encoded, words: &[(&Lesson, usize)]) -> Option<Tensor<1>> {
+        let (editor, vocabulary) = (self.network.editor()?, &self.model.vocabulary);
+        let (mut picked, mut edits) = (Vec::new(), Vec::new());
+        for (index, &(lesson, word)) in words.iter().enumerate() {
+            let form = &lesson.forms[word];
+            let lemma = lesson.lemmas[word].as_ref().filter(|_| !is_own_lemma(form));
+            if let Some(lemma) = lemma.filter(|_| self.picks(1.0, lesson, word)) {
+                picked.push(index);
+                edits.push(Edit::between(form, lemma, vocabulary));
+            }
+        }
+        if picked.is_empty() {
+            return None;
+        }
+        let editing = editor.begin(encoded.memory(&picked));
+        let cuts: Vec<_> = edits.iter().map(Edit::piece).enumerate().collect();
+        let [endings, capitals] = editing.complete(&cuts, &mut self.dropout);
+        let share = |choices: Tensor<2>, is_right: fn(&Edit, usize) -> bool| {
+            let (shape @ [_, width], device) = (choices.dims(), choices.device());
+            let right = (edits.iter())
+                .flat_map(|edit| (0..width).map(move |choice| f32::from(is_right(edit, choice))));
+            (choices * matrix(right.collect(), shape, &device)).sum_dim(1)
+        };
+        let shares = vec![
+            share(editing.cuts, |edit, piece| piece == edit.piece()),
+            share(endings, |edit, ending| ending == edit.ending),
+            share(capitals, |edit, way| edit.capitals[way]),
+        ];
+        Some(-(Tensor::cat(shares, 0) + 1e-12).log().sum() / picked.len() as f32)
+    }
+
     /// The lexicon answers for frequent forms, so the default model's decoders spend their time
     /// on rare ones. The papers' model learns from every word.
-    fn picks(&mut self, task: Task, lesson: &Lesson, word: usize) -> bool {
+    fn picks(&mut self, share: f32, lesson: &Lesson, word: usize) -> bool {
         let Some(random) = self
             .sampler
             .as_mut()
             .filter(|_| !self.network.reads_windows())
         else {
             return true;
-        };
-        let share = if task == Task::Autoencode || is_own_lemma(&lesson.forms[word]) {
-            AUTOENCODED
-        } else {
-            1.0
         };
         random.random::<f32>() < share * lesson.rarity(word)
     }

@@ -2,56 +2,58 @@
 
 use std::collections::BTreeMap;
 
-use burn::optim::{AdamW, AdamWConfig, AdamWState, Optimizer as _};
+use burn::tensor::Tensor;
+use rayon::prelude::*;
 
 use super::Recipe;
+use crate::model::kernels::{Adam, squared_norm};
 use crate::model::weights::Weights;
 
+/// What the optimizer remembers of each weight that has had a gradient.
+#[derive(Default)]
 pub struct Optimizer {
-    adam: AdamW,
-    clip: f32,
-    /// For each weight that has had a gradient.
-    pub states: BTreeMap<String, AdamWState<2>>,
+    /// How many steps have moved it.
+    pub steps: BTreeMap<String, usize>,
+    /// The running means of its gradient, and of that squared.
+    pub moments: [Weights; 2],
 }
 
 impl Optimizer {
-    pub fn new(recipe: &Recipe) -> Self {
-        let adam = AdamWConfig::new()
-            .with_beta_2(recipe.beta2)
-            .with_epsilon(1e-8)
-            .with_weight_decay(recipe.weight_decay)
-            .build();
-        Self {
-            adam,
-            clip: recipe.clip,
-            states: BTreeMap::new(),
-        }
-    }
-
     /// Moves the weights that have a gradient. The decoder of a task that sat this step out stays.
-    pub fn step(&mut self, weights: &mut Weights, gradients: Weights, rate: f64) {
-        let Some(squares) = gradients
-            .values()
-            .map(|gradient| gradient.clone().square().sum())
-            .reduce(|sum, square| sum + square)
-        else {
+    pub fn step(&mut self, weights: &mut Weights, gradients: Weights, recipe: &Recipe, rate: f64) {
+        let squares: Vec<_> = (gradients.par_iter())
+            .map(|(_, gradient)| squared_norm(gradient.clone()))
+            .collect();
+        if squares.is_empty() {
             return;
-        };
-        let scale = (squares.sqrt() / self.clip)
-            .clamp_min(1.0)
-            .recip()
-            .reshape([1, 1]);
-        for (name, gradient) in gradients {
+        }
+        let norm = Tensor::cat(squares, 0).sum_dim(0).sqrt();
+        let scale = (norm / recipe.clip).clamp_min(1.0).recip();
+
+        // Each matrix is taken out of its map, so that it has one owner and can change in place.
+        let take = |(name, gradient): (String, Tensor<2>)| {
+            let steps = self.steps.entry(name.clone()).or_default();
+            *steps += 1;
+            let adam = Adam {
+                rate: rate as f32,
+                beta2: recipe.beta2,
+                weight_decay: recipe.weight_decay,
+                steps: *steps,
+            };
             let weight = weights
                 .remove(&name)
                 .expect("a gradient belongs to a weight");
-            let (weight, state) = self.adam.step(
-                rate,
-                weight,
-                gradient * scale.clone(),
-                self.states.remove(&name),
-            );
-            self.states.extend(state.map(|state| (name.clone(), state)));
+            let [first, second] = (self.moments.each_mut())
+                .map(|moments| moments.remove(&name).unwrap_or_else(|| weight.zeros_like()));
+            (name, adam, [weight, first, second], gradient)
+        };
+        let work: Vec<_> = gradients.into_iter().map(take).collect();
+        let moved: Vec<_> = (work.into_par_iter())
+            .map(|(name, adam, state, gradient)| (name, adam.apply(state, gradient, scale.clone())))
+            .collect();
+        for (name, [weight, first, second]) in moved {
+            self.moments[0].insert(name.clone(), first);
+            self.moments[1].insert(name.clone(), second);
             weights.insert(name, weight);
         }
     }

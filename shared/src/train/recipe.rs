@@ -108,11 +108,18 @@ impl Recipe {
                 }
                 let size = words.max(200) as f64 / 10_000.0;
                 let epochs = (24.0 + 10.0 / size.sqrt()).round() as usize;
+                let batch = (160.0 * size.powf(0.33)).round() as usize;
+                // An even number of shards keeps two threads busy.
+                let shards = if batch < 100 {
+                    1
+                } else {
+                    2 * batch.div_ceil(400)
+                };
                 Self {
                     seed: 1,
                     epochs,
-                    batch: (160.0 * size.powf(0.33)).round() as usize,
-                    shard: 160,
+                    batch,
+                    shard: batch.div_ceil(shards),
                     schedule: Schedule::Weighted([1.0, 0.1, 1.0]),
                     learning_rate: 4e-3,
                     warm_up: 0.04,

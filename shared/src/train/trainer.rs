@@ -157,7 +157,7 @@ impl Trainer {
                 model.vocabulary.spelling.casing,
                 &course.lessons,
             ),
-            optimizer: Optimizer::new(&recipe),
+            optimizer: Optimizer::default(),
             dev: as_read(&model, &dev, model.info.protocol).into_owned(),
             device: device.clone(),
             progress: Progress::default(),
@@ -204,7 +204,7 @@ impl Trainer {
         let (loss, gradients) = self.gradients(&self.batches[self.losses.len()]);
         let rate = self.recipe.rate_at(self.fraction_done());
         self.optimizer
-            .step(&mut self.model.weights, gradients, rate);
+            .step(&mut self.model.weights, gradients, &self.recipe, rate);
         self.losses.push(loss);
         if self.losses.len() < self.batches.len() {
             Ok(None)
@@ -244,7 +244,7 @@ impl Trainer {
         if !is_due || self.dev.is_empty() {
             return Ok(report);
         }
-        self.model.network = self.network(&self.model.weights);
+        self.model.refresh();
         match self.recipe.criterion {
             Criterion::Loss => report.dev_loss = self.dev_loss().await?,
             Criterion::Accuracy => report.dev_accuracy = Some(self.dev_accuracy().await?),
@@ -269,13 +269,14 @@ impl Trainer {
             (self.model.weights, self.model.info.epochs) =
                 (std::mem::take(&mut self.best_weights), epoch);
         }
-        self.model.network = self.network(&self.model.weights);
+        self.model.refresh();
         if !self.dev.is_empty() {
             self.model.calibrate(&self.dev).await?;
             self.model.info.dev = Some(self.dev_accuracy().await?);
         }
         if let Some(lexicon) = self.whole_lexicon {
             self.model.lexicon = lexicon;
+            self.model.refresh();
         }
         Ok(self.model)
     }

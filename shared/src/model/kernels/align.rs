@@ -2,9 +2,12 @@
 
 use burn::tensor::Tensor;
 use burn::tensor::activation::softmax;
+use pulp::Simd;
 
-use super::cpu::{Matrix, View, dot, tanh, with_simd};
+use super::cpu::{Matrix, View, Wide};
 use super::mix::reached;
+#[cfg(feature = "train")]
+use super::{Ledger, Pass};
 use super::{Primitive, Tanh};
 use crate::model::sequences::Reach;
 use crate::model::tensors::matrix;
@@ -29,68 +32,60 @@ impl Primitive<4> for Align {
         softmax((hidden * v).sum_dim(1).reshape(shape) + prior + padding, 1)
     }
 
-    fn forward(&self, [queries, keys, v, prior]: [View; 4], _: Option<&mut ()>) -> Matrix {
-        let mut weights = Matrix::zeros(prior.height(), prior.width);
-        let mut hidden = vec![0.0; v.width];
-        with_simd(
-            #[inline(always)]
-            || {
-                for query in 0..queries.height() {
-                    let rows = self.0.of(query);
-                    let scores = &mut weights.row_mut(query)[..rows.len()];
-                    for ((score, &row), prior) in scores.iter_mut().zip(rows).zip(prior.row(query))
-                    {
-                        activate(&mut hidden, queries.row(query), keys.row(row));
-                        *score = dot(&hidden, v.values) + prior;
-                    }
-                    let highest = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-                    // Weights below e⁻⁴⁰ would turn later products subnormal, which is very slow.
-                    scores
-                        .iter_mut()
-                        .for_each(|score| *score = (*score - highest).max(-40.0).exp());
-                    let total: f32 = scores.iter().sum();
-                    scores.iter_mut().for_each(|score| *score /= total);
+    #[inline(always)]
+    fn forward(&self, simd: impl Simd, inputs: [View; 4], _: Option<&mut ()>) -> Matrix {
+        let [queries, keys, v, prior] = inputs;
+        let mut weights = Matrix::zeros(prior.height, prior.width);
+        for query in 0..queries.height {
+            let rows = self.0.of(query);
+            let scores = &mut weights.row_mut(query)[..rows.len()];
+            for ((score, &row), prior) in scores.iter_mut().zip(rows).zip(prior.row(query)) {
+                let (query, key, mut sum) = (queries.row(query), keys.row(row), simd.splat(0.0));
+                for at in simd.starts(v.width) {
+                    let hidden = (simd.load(query, at) + simd.load(key, at)).tanh();
+                    sum = hidden.mul_add(simd.load(v.row(0), at), sum);
                 }
-            },
-        );
+                *score = sum.sum() + prior;
+            }
+            let highest = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+            // Weights below e⁻⁴⁰ would turn later products subnormal, which is very slow.
+            scores
+                .iter_mut()
+                .for_each(|score| *score = (*score - highest).max(-40.0).exp());
+            let total: f32 = scores.iter().sum();
+            scores.iter_mut().for_each(|score| *score /= total);
+        }
         weights
     }
 
     #[cfg(feature = "train")]
-    fn backward(&self, inputs: [View; 4], weights: View, (): &(), gradient: View) -> [Matrix; 4] {
-        use super::cpu::add_scaled;
-
-        let [queries, keys, v, _] = inputs;
-        let [mut d_queries, mut d_keys, mut d_v, mut d_prior] = inputs.map(Matrix::zeros_like);
-        // The hidden layer is cheaper to compute again than to store.
-        let mut hidden = vec![0.0; v.width];
-        with_simd(
-            #[inline(always)]
-            || {
-                for query in 0..queries.height() {
-                    let (weights, gradient) = (weights.row(query), gradient.row(query));
-                    let expected = dot(weights, gradient);
-                    for (column, &row) in self.0.of(query).iter().enumerate() {
-                        let d_score = weights[column] * (gradient[column] - expected);
-                        d_prior.row_mut(query)[column] = d_score;
-                        activate(&mut hidden, queries.row(query), keys.row(row));
-                        add_scaled(&mut d_v.values, d_score, &hidden);
-                        for (hidden, v) in hidden.iter_mut().zip(v.values) {
-                            *hidden = v * (1.0 - *hidden * *hidden);
-                        }
-                        add_scaled(d_queries.row_mut(query), d_score, &hidden);
-                        add_scaled(d_keys.row_mut(row), d_score, &hidden);
-                    }
+    #[inline(always)]
+    fn backward(&self, simd: impl Simd, pass: Pass<(), 4>, ledgers: &mut [Ledger; 4]) {
+        let [queries, keys, v, _] = pass.inputs;
+        let [mut d_queries, mut d_keys, mut d_v, mut d_prior] = ledgers.each_mut().map(Ledger::sum);
+        let mut d_scores = Vec::new();
+        for query in 0..queries.height {
+            let (weights, gradient) = (pass.output.row(query), pass.gradient.row(query));
+            let expected = simd.dot(weights, gradient);
+            d_scores.clear();
+            d_scores.extend(
+                (weights.iter().zip(gradient)).map(|(weight, own)| weight * (own - expected)),
+            );
+            simd.add_scaled(d_prior.row(query), 1.0, &d_scores);
+            for at in simd.starts(v.width) {
+                let (own, v) = (simd.load(queries.row(query), at), simd.load(v.row(0), at));
+                let (mut d_own, mut d_own_v) = (simd.splat(0.0), simd.splat(0.0));
+                for (&row, &d_score) in self.0.of(query).iter().zip(&d_scores) {
+                    // The hidden layer is cheaper to compute again than to store.
+                    let hidden = (own + simd.load(keys.row(row), at)).tanh();
+                    let d_sum = simd.splat(d_score) * v * (hidden * hidden).complement();
+                    d_sum.add_to(d_keys.row(row), at);
+                    (d_own, d_own_v) =
+                        (d_own + d_sum, hidden.mul_add(simd.splat(d_score), d_own_v));
                 }
-            },
-        );
-        [d_queries, d_keys, d_v, d_prior]
-    }
-}
-
-#[inline(always)]
-fn activate(hidden: &mut [f32], query: &[f32], key: &[f32]) {
-    for ((hidden, query), key) in hidden.iter_mut().zip(query).zip(key) {
-        *hidden = tanh(query + key);
+                d_own.add_to(d_queries.row(query), at);
+                d_own_v.add_to(d_v.row(0), at);
+            }
+        }
     }
 }

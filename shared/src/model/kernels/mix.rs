@@ -1,9 +1,12 @@
 //! The second half of an attention step: the weighted sum of a memory.
 
 use burn::tensor::Tensor;
+use pulp::Simd;
 
 use super::Primitive;
-use super::cpu::{Matrix, View, add_scaled, with_simd};
+use super::cpu::{Matrix, View, Wide};
+#[cfg(feature = "train")]
+use super::{Ledger, Pass};
 use crate::model::sequences::Reach;
 use crate::model::tensors::indices;
 
@@ -27,46 +30,29 @@ impl Primitive<2> for Mix {
             .squeeze_dim(1)
     }
 
-    fn forward(&self, [weights, annotations]: [View; 2], _: Option<&mut ()>) -> Matrix {
-        let mut contexts = Matrix::zeros(weights.height(), annotations.width);
-        with_simd(
-            #[inline(always)]
-            || {
-                for query in 0..weights.height() {
-                    for (&row, &weight) in self.0.of(query).iter().zip(weights.row(query)) {
-                        add_scaled(contexts.row_mut(query), weight, annotations.row(row));
-                    }
-                }
-            },
-        );
+    #[inline(always)]
+    fn forward(&self, simd: impl Simd, inputs: [View; 2], _: Option<&mut ()>) -> Matrix {
+        let [weights, annotations] = inputs;
+        let mut contexts = Matrix::zeros(weights.height, annotations.width);
+        for query in 0..weights.height {
+            for (&row, &weight) in self.0.of(query).iter().zip(weights.row(query)) {
+                simd.add_scaled(contexts.row_mut(query), weight, annotations.row(row));
+            }
+        }
         contexts
     }
 
     #[cfg(feature = "train")]
-    fn backward(
-        &self,
-        [weights, annotations]: [View; 2],
-        _: View,
-        (): &(),
-        gradient: View,
-    ) -> [Matrix; 2] {
-        let [mut d_weights, mut d_annotations] = [weights, annotations].map(Matrix::zeros_like);
-        with_simd(
-            #[inline(always)]
-            || {
-                for query in 0..weights.height() {
-                    for (column, &row) in self.0.of(query).iter().enumerate() {
-                        d_weights.row_mut(query)[column] =
-                            super::cpu::dot(gradient.row(query), annotations.row(row));
-                        add_scaled(
-                            d_annotations.row_mut(row),
-                            weights.row(query)[column],
-                            gradient.row(query),
-                        );
-                    }
-                }
-            },
-        );
-        [d_weights, d_annotations]
+    #[inline(always)]
+    fn backward(&self, simd: impl Simd, pass: Pass<(), 2>, ledgers: &mut [Ledger; 2]) {
+        let [weights, annotations] = pass.inputs;
+        let [mut d_weights, mut d_annotations] = ledgers.each_mut().map(Ledger::sum);
+        for query in 0..weights.height {
+            let gradient = pass.gradient.row(query);
+            for (column, &row) in self.0.of(query).iter().enumerate() {
+                d_weights.row(query)[column] += simd.dot(gradient, annotations.row(row));
+                simd.add_scaled(d_annotations.row(row), weights.row(query)[column], gradient);
+            }
+        }
     }
 }

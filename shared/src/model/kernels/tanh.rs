@@ -1,9 +1,12 @@
 //! The hyperbolic tangent, which burn's CPU backend computes one number at a time.
 
 use burn::tensor::Tensor;
+use pulp::Simd;
 
 use super::Primitive;
-use super::cpu::{Matrix, View, tanh, with_simd};
+use super::cpu::{Matrix, View, Wide};
+#[cfg(feature = "train")]
+use super::{Ledger, Pass};
 
 /// `tanh` of each element.
 #[derive(Clone, Debug)]
@@ -17,33 +20,28 @@ impl Primitive<1> for Tanh {
         input.clamp(-10.0, 10.0).tanh()
     }
 
-    fn forward(&self, [input]: [View; 1], _: Option<&mut ()>) -> Matrix {
-        let mut values = input.values.to_vec();
-        with_simd(
-            #[inline(always)]
-            || {
-                for value in &mut values {
-                    *value = tanh(*value);
-                }
-            },
-        );
-        Matrix {
-            values,
-            width: input.width,
+    #[inline(always)]
+    fn forward(&self, simd: impl Simd, [input]: [View; 1], _: Option<&mut ()>) -> Matrix {
+        let mut output = Matrix::zeros(input.height, input.width);
+        for row in 0..input.height {
+            for at in simd.starts(input.width) {
+                let y = simd.load(input.row(row), at).tanh();
+                y.store(output.row_mut(row), at);
+            }
         }
+        output
     }
 
     #[cfg(feature = "train")]
-    fn backward(&self, _: [View; 1], output: View, (): &(), gradient: View) -> [Matrix; 1] {
-        let values = output
-            .values
-            .iter()
-            .zip(gradient.values)
-            .map(|(y, g)| g * (1.0 - y * y))
-            .collect();
-        [Matrix {
-            values,
-            width: output.width,
-        }]
+    #[inline(always)]
+    fn backward(&self, simd: impl Simd, pass: Pass<(), 1>, [d_input]: &mut [Ledger; 1]) {
+        let mut d_input = d_input.sum();
+        for row in 0..d_input.height {
+            for at in simd.starts(d_input.width) {
+                let y = simd.load(pass.output.row(row), at);
+                let d_x = simd.load(pass.gradient.row(row), at) * (y * y).complement();
+                d_x.add_to(d_input.row(row), at);
+            }
+        }
     }
 }

@@ -34,24 +34,46 @@ fn random(shape: [usize; 2], random: &mut Generator) -> Tensor<2> {
 
 /// Compares the output, with and without autodiff, and the gradient of each input.
 fn assert_fused_is_composed<P: Primitive<N>, const N: usize>(primitive: P, inputs: [Tensor<2>; N]) {
+    assert_alike(primitive, inputs, N);
+}
+
+/// The same, where only the first inputs learn.
+fn assert_alike<P: Primitive<N>, const N: usize>(
+    primitive: P,
+    inputs: [Tensor<2>; N],
+    learners: usize,
+) {
     let [fused, composed] = [true, false].map(|fused| {
-        let leaves = inputs.clone().map(|input| input.autodiff().require_grad());
-        let output = if fused {
-            primitive.clone().apply(leaves.clone())
-        } else {
-            primitive.composed(leaves.clone())
+        let leaves: [_; N] = std::array::from_fn(|input| {
+            inputs[input]
+                .clone()
+                .autodiff()
+                .set_require_grad(input < learners)
+        });
+        let weights = leaves.clone().map(gather_gradients);
+        let call = |inputs| {
+            if fused {
+                primitive.clone().apply(inputs)
+            } else {
+                primitive.composed(inputs)
+            }
         };
-        let probe = random(output.dims(), &mut generator(&[0])).autodiff();
-        let gradients = (output.clone() * probe).sum().backward();
+        // Inputs are used several times, so that gradients have a sum to add to.
+        let uses =
+            [&weights, &leaves, &weights, &leaves, &weights].map(|inputs| call(inputs.clone()));
+        let output = uses[0].clone();
+        let all = Tensor::cat(uses.into(), 1);
+        let probe = random(all.dims(), &mut generator(&[0])).autodiff();
+        let gradients = backward(&(all * probe).sum());
         (
             values(output),
-            leaves.map(|leaf| values(leaf.grad(&gradients).unwrap())),
+            leaves.map(|leaf| leaf.grad(&gradients).map(values)),
         )
     });
     assert_close(&fused.0, &composed.0);
     assert_close(&values(primitive.apply(inputs)), &composed.0);
-    for (fused, composed) in fused.1.iter().zip(&composed.1) {
-        assert_close(fused, composed);
+    for (fused, composed) in fused.1.iter().zip(&composed.1).take(learners) {
+        assert_close(fused.as_ref().unwrap(), composed.as_ref().unwrap());
     }
 }
 
@@ -63,6 +85,7 @@ fn a_gru_step_matches_the_equations_by_hand() {
     let scan = Scan {
         sequences: Sequences::singles(1),
         direction: Direction::LeftToRight,
+        rows: None,
         masks: None,
     };
     let state = scan.apply([
@@ -96,7 +119,11 @@ fn attention_matches_the_equations_by_hand() {
 fn the_fused_scan_has_the_composed_forms_outputs_and_gradients() {
     for seed in 0..24 {
         let numbers = &mut generator(&[seed]);
-        let (count, hidden) = (numbers.random_range(1..6), numbers.random_range(1..20));
+        let most = if seed < 20 { 6 } else { 120 };
+        let (count, hidden) = (
+            numbers.random_range(most / 2..most),
+            numbers.random_range(1..20),
+        );
         let sequences = Sequences::from_lengths((0..count).map(|_| numbers.random_range(1..7)));
         let mut mask = || {
             (0..count * hidden)
@@ -109,8 +136,17 @@ fn the_fused_scan_has_the_composed_forms_outputs_and_gradients() {
         } else {
             Direction::RightToLeft
         };
+        let shared = || {
+            (0..sequences.positions())
+                .map(|_| numbers.random_range(0..4))
+                .collect()
+        };
+        let rows: Option<Arc<[usize]>> = (seed % 3 == 0).then(shared);
         let inputs = [
-            [sequences.positions(), 3 * hidden],
+            [
+                rows.as_ref().map_or(sequences.positions(), |_| 4),
+                3 * hidden,
+            ],
             [count, hidden],
             [hidden, 3 * hidden],
             [1, hidden],
@@ -120,6 +156,7 @@ fn the_fused_scan_has_the_composed_forms_outputs_and_gradients() {
             Scan {
                 sequences,
                 direction,
+                rows,
                 masks,
             },
             inputs,
@@ -152,8 +189,51 @@ fn fused_attention_has_the_composed_forms_outputs_and_gradients() {
 
 #[test]
 fn the_fast_tanh_is_accurate_everywhere() {
-    for x in (-20_000..20_000).map(|step| step as f32 / 1000.0) {
-        assert!((cpu::tanh(x) - x.tanh()).abs() < 4e-7, "tanh({x})");
+    let tanh = |xs: &[f32]| values(Tanh.apply([matrix(xs.into(), [1, xs.len()], &Device::flex())]));
+    let xs: Vec<f32> = (-20_000..20_000).map(|step| step as f32 / 1000.0).collect();
+    for (x, y) in xs.iter().zip(tanh(&xs)) {
+        assert!((y - x.tanh()).abs() < 4e-7, "tanh({x})");
     }
+    assert!(tanh(&[f32::NAN])[0].is_nan());
     assert_fused_is_composed(Tanh, [random([3, 21], &mut generator(&[1])) * 4.0]);
+}
+
+#[test]
+fn fused_layers_have_the_composed_forms_outputs_and_gradients() {
+    for seed in 0..12 {
+        let numbers = &mut generator(&[seed]);
+        let [rows, input, output] = [(); 3].map(|()| numbers.random_range(1..40));
+        let [x, weight, bias] =
+            [[rows, input], [input, output], [1, output]].map(|shape| random(shape, numbers));
+        assert_fused_is_composed(Affine, [x.clone(), weight.clone()]);
+        assert_fused_is_composed(Affine, [x.clone(), weight, bias]);
+        let picks: Arc<[usize]> = (0..rows).map(|_| numbers.random_range(0..3)).collect();
+        let table = random([3, input], numbers);
+        assert_fused_is_composed(Gather(picks.clone()), [table.clone()]);
+        assert_alike(Masked(picks), [x, table], 1);
+    }
+}
+
+#[test]
+fn adam_matches_the_equations_by_hand_and_its_composed_form() {
+    // The gradient 2 · 0.5 gives m = 0.9 · 0.2 + 0.1 = 0.28 and v = 0.5 · 0.5 + 0.5 = 0.75. At step 2 these
+    // are 1.473684 and 1 unbiased, so w = 3 · (1 − 0.1 · 0.2) − 0.1 · 1.473684 = 2.792632.
+    let adam = Adam {
+        rate: 0.1,
+        beta2: 0.5,
+        weight_decay: 0.2,
+        steps: 2,
+    };
+    let number = |value| matrix(vec![value], [1, 1], &Device::flex());
+    let moved = adam.apply([3.0, 0.2, 0.5].map(number), number(2.0), number(0.5));
+    assert_close(&moved.map(values).concat(), &[2.792_632, 0.28, 0.75]);
+
+    let numbers = &mut generator(&[1]);
+    let [weight, first, second, gradient] = [(); 4].map(|()| random([5, 37], numbers));
+    let state = [weight, first, second.abs()];
+    let fused = adam.apply(state.clone(), gradient.clone(), number(0.5));
+    let composed = adam.composed(state, gradient.clone(), number(0.5));
+    assert_close(&fused.map(values).concat(), &composed.map(values).concat());
+    let squares = values(gradient.clone()).into_iter().map(|x| x * x);
+    assert_close(&values(squared_norm(gradient)), &[squares.sum()]);
 }

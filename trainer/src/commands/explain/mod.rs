@@ -111,6 +111,7 @@ fn describe(form: &str, analysis: &Analysis, width: usize) -> String {
     );
     let reason = match analysis.origin {
         Origin::Decoder => None,
+        Origin::Editor => Some("the editor was sure of its change to the ending"),
         Origin::Lexicon => Some("training always gave this form, with this tag, that lemma"),
         Origin::Override => Some("an override names it"),
         Origin::Copy => {

@@ -1,0 +1,9 @@
+//! What the CPU's kernels are made of: matrices, SIMD arithmetic and the matrix product.
+
+mod lanes;
+mod matrix;
+mod product;
+
+pub use lanes::{Lanes, Wide};
+pub use matrix::{Matrix, View, ViewMut, values_of, with_rows};
+pub use product::{Factor, add_product};
