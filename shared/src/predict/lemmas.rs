@@ -16,7 +16,7 @@ use crate::model::vocabulary::likeliest;
 const MAX_WIDTH: usize = 32;
 
 /// The confidence from which the editor's lemma stands without the decoder's opinion.
-const SURE: f32 = 0.9;
+const SURE: f32 = 0.8;
 
 impl Verdict {
     fn declare(&mut self, ballot: Ballot, (winner, confidence): (usize, f32), origin: Origin) {

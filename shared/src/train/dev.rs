@@ -26,6 +26,7 @@ impl Trainer {
                     network: &self.model.network,
                     dropout: Dropout::default(),
                     sampler: None,
+                    resting: &[],
                 };
                 let lessons: Vec<_> = batch
                     .iter()

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use burn::tensor::{Device, Tensor};
+use rand::RngExt;
 use rayon::prelude::*;
 
 use super::Trainer;
@@ -12,6 +13,7 @@ use super::trainer::STEP;
 use crate::model::dropout::{Dropout, Rates};
 use crate::model::kernels::{backward, gather_gradients};
 use crate::model::weights::Weights;
+use crate::predict::Task;
 use crate::random::generator;
 
 impl Trainer {
@@ -29,6 +31,15 @@ impl Trainer {
             ])
         };
         let tasks = recipe.schedule.draw(&recipe.model.tasks, &mut random(0, 0));
+        // A step in which the schedule has left out the lemma is there for the auto-encoder.
+        let may_rest =
+            model.network.editor().is_some() && tasks.iter().any(|&(task, _)| task == Task::Lemma);
+        let mut turns = random(0, 4);
+        let resting: Vec<Task> = ([Task::Lemma, Task::Autoencode]
+            .into_iter()
+            .zip(recipe.decoder_steps))
+        .filter_map(|(task, share)| (may_rest && turns.random::<f32>() >= share).then_some(task))
+        .collect();
         let rates = Rates {
             units: recipe.dropout,
             bayesian: recipe.bayesian_dropout,
@@ -56,6 +67,7 @@ impl Trainer {
                 network: &self.network(&weights.collect()),
                 dropout: Dropout::new(rates, random(shard, 2)),
                 sampler: Some(random(shard, 3)),
+                resting: &resting,
             };
             let loss = pass.loss(&excerpts.iter().map(vary).collect::<Vec<_>>(), &tasks)?
                 * (length(&excerpts) as f32 / length(batch) as f32);

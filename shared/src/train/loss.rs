@@ -22,12 +22,9 @@ use crate::random::Generator;
 const LABEL_SMOOTHING: f32 = 0.05;
 /// The weight of the features' loss beside the tag's.
 const FEATURE_WEIGHT: f32 = 0.5;
-/// The default model's auto-encoder learns quickly, and so sees only this share of the words that
-/// the lemma decoder does.
-const AUTOENCODED: f32 = 0.2;
-
-/// The share of the words that the editor learns from that the lemma decoder does too.
-const DECODED: f32 = 1.0;
+/// The default model learns copying quickly, and so auto-encodes only this share of the words that
+/// it lemmatizes. The same goes for forms that are their own lemma.
+const COPIED: f32 = 0.5;
 
 /// The share of a word list's words that stay in their own profiles.
 const SEEN_IN_LIST: f64 = 0.25;
@@ -40,6 +37,8 @@ pub struct Pass<'a> {
     pub dropout: Dropout,
     /// Picks the words that the default model's decoders learn from. `None` on dev, where all count.
     pub sampler: Option<Generator>,
+    /// The tasks whose decoders sit this step out.
+    pub resting: &'a [Task],
 }
 
 impl Pass<'_> {
@@ -103,7 +102,9 @@ impl Pass<'_> {
         words: &[(&Lesson, usize)],
     ) -> Option<Tensor<1>> {
         let (decoder, frame, vocabulary) = (
-            self.network.decoder(task)?,
+            self.network
+                .decoder(task)
+                .filter(|_| !self.resting.contains(&task))?,
             self.network.frame(task),
             &self.model.vocabulary,
         );
@@ -117,9 +118,9 @@ impl Pass<'_> {
                 Task::Pos => lesson.tags[word].map(|tag| &vocabulary.tags[tag]),
             };
             let share = if task == Task::Autoencode || is_own_lemma(&lesson.forms[word]) {
-                AUTOENCODED
+                COPIED
             } else {
-                DECODED
+                1.0
             };
             if let Some(text) = text.filter(|_| self.picks(share, lesson, word)) {
                 picked.push(index);

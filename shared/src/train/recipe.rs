@@ -20,6 +20,9 @@ pub struct Recipe {
     pub shard: usize,
     /// How the tasks share the steps.
     pub schedule: Schedule,
+    /// In a model with an editor, the share of the steps in which the lemma decoder learns, and
+    /// the auto-encoder. They cost more than all the rest.
+    pub decoder_steps: [f32; 2],
     /// Adam's learning rate, at its peak.
     pub learning_rate: f64,
     /// The share of the run in which the rate rises from zero.
@@ -86,6 +89,7 @@ impl Recipe {
                 batch: 60,
                 shard: 30,
                 schedule: Schedule::Joint(0.5),
+                decoder_steps: [1.0; 2],
                 learning_rate: 1e-4,
                 warm_up: 0.0,
                 cool_down: 0.0,
@@ -121,6 +125,8 @@ impl Recipe {
                     batch,
                     shard: batch.div_ceil(shards),
                     schedule: Schedule::Weighted([1.0, 0.1, 1.0]),
+                    decoder_steps: [1.0, 0.5]
+                        .map(|most| (most * (0.5 / size.powf(0.3)).clamp(0.5, 1.0)) as f32),
                     learning_rate: 4e-3,
                     warm_up: 0.04,
                     cool_down: 0.7,
@@ -185,6 +191,8 @@ impl Recipe {
             ("stems", stems),
             ("capitals", capitals),
             ("alone", alone),
+            ("decoder_steps", self.decoder_steps[0]),
+            ("decoder_steps", self.decoder_steps[1]),
         ];
         let positive = [
             ("learning_rate", self.learning_rate as f32),
