@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::context::{self, Context, Units};
 use crate::predict::Task;
 
 /// A named architecture, with its training recipe.
@@ -15,6 +16,8 @@ pub enum Preset {
     Default,
     /// Multi-task Lematus (Watson 2018).
     Thesis,
+    /// Lematus (Bergmanis & Goldwater 2018): the same network, for the lemma alone.
+    Lematus,
 }
 
 impl fmt::Display for Preset {
@@ -22,6 +25,7 @@ impl fmt::Display for Preset {
         formatter.pad(match self {
             Self::Default => "default",
             Self::Thesis => "thesis",
+            Self::Lematus => "lematus",
         })
     }
 }
@@ -68,8 +72,21 @@ pub struct WindowConfig {
     /// Of each GRU.
     pub hidden: usize,
     /// The "characters of context" on each side. As in Watson's scripts, the marker next to the
-    /// word counts, so 20 is 19 symbols of text.
+    /// word counts, so 20 is 19 symbols of text. With whole words as units, it is a number of words.
     pub context: usize,
+    /// What the context is cut into.
+    #[serde(default)]
+    pub units: Units,
+}
+
+impl WindowConfig {
+    /// Its context, as the command line writes it.
+    pub fn context(&self) -> Context {
+        Context {
+            units: self.units,
+            reach: self.context,
+        }
+    }
 }
 
 /// The widths of the sentence encoder.
@@ -125,10 +142,14 @@ pub struct DecoderConfig {
 impl ModelConfig {
     const MAX_WIDTH: usize = 2048;
 
-    /// The architecture of a preset, with all three heads.
+    /// The architecture of a preset.
     pub fn preset(preset: Preset) -> Self {
         let tasks = vec![Task::Lemma, Task::Autoencode, Task::Pos];
         match preset {
+            Preset::Lematus => Self {
+                tasks: vec![Task::Lemma],
+                ..Self::preset(Preset::Thesis)
+            },
             Preset::Thesis => {
                 let decoder = DecoderConfig {
                     embedding: 300,
@@ -142,7 +163,8 @@ impl ModelConfig {
                 let encoder = EncoderConfig::Window(WindowConfig {
                     embedding: 300,
                     hidden: 100,
-                    context: 20,
+                    context: context::USUAL,
+                    units: Units::Chars,
                 });
                 Self {
                     tasks,

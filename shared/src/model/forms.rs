@@ -147,17 +147,20 @@ impl FormEncoder {
 fn source(form: &str, vocabulary: &Vocabulary) -> Source {
     let (alphabet, casing) = (&vocabulary.alphabet, vocabulary.spelling.casing);
     let mut source = Source::default();
-    source.pieces.reserve(form.len().min(MAX_WORD) + 2);
-    source.pieces.push(Piece::Marker(Marker::WordStart));
-    source.pieces.extend(readable(form).map(Piece::Character));
-    source.pieces.push(Piece::Marker(Marker::WordEnd));
-    source
-        .copies
-        .extend(source.pieces.iter().map(|&piece| match piece {
-            Piece::Marker(marker) => [marker.symbol(); 3],
-            Piece::Character(c) => {
-                [c, casing.lower(c), casing.upper(c)].map(|c| source.extension.insert(alphabet, c))
-            }
-        }));
+    let room = form.len().min(MAX_WORD) + 2;
+    (source.pieces, source.copies) = (Vec::with_capacity(room), Vec::with_capacity(room));
+    let mark = |source: &mut Source, marker: Marker| {
+        source.pieces.push(Piece::Marker(marker));
+        source.copies.push([marker.symbol(); 3]);
+    };
+    mark(&mut source, Marker::WordStart);
+    for c in readable(form) {
+        let copies = [c, casing.lower(c), casing.upper(c)];
+        source.pieces.push(Piece::Character(c));
+        source
+            .copies
+            .push(copies.map(|c| source.extension.insert(alphabet, c)));
+    }
+    mark(&mut source, Marker::WordEnd);
     source
 }

@@ -7,29 +7,46 @@ use burn::tensor::Tensor;
 use super::layers::{Linear, tanh};
 use super::sequences::{Reach, Sequences};
 use super::tensors::rows;
-use crate::text::{Alphabet, Extension, Marker, Symbol};
+use super::vocabulary::Vocabulary;
+use crate::text::{Extension, Marker, Symbol};
 
 /// One position of a source sequence.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Piece {
     Marker(Marker),
     Character(char),
+    /// A word or a subword of the context, of several characters.
+    Unit(Box<str>),
 }
 
 impl Piece {
+    /// A word or a subword. One of a single character is that character.
+    pub fn unit(text: String) -> Self {
+        text.parse()
+            .map_or_else(|_| Self::Unit(text.into()), Self::Character)
+    }
+
     /// Its name in a heatmap.
-    pub fn label(self) -> String {
+    pub fn label(&self) -> String {
         match self {
             Self::Marker(marker) => marker.label().into(),
-            Self::Character(c) => c.into(),
+            Self::Character(c) => c.to_string(),
+            Self::Unit(text) => text.to_string(),
         }
     }
 
-    /// The symbol that an encoder reads for it.
-    pub fn symbol(self, alphabet: &Alphabet) -> Symbol {
+    /// The symbol that the window encoder reads for it. Units come after the alphabet.
+    pub fn symbol(
+        &self,
+        Vocabulary {
+            alphabet, units, ..
+        }: &Vocabulary,
+    ) -> Symbol {
         match self {
             Self::Marker(marker) => marker.symbol(),
-            Self::Character(c) => alphabet.symbol(c),
+            Self::Character(c) => alphabet.symbol(*c),
+            Self::Unit(text) => (units.binary_search_by(|unit| unit.as_str().cmp(text)))
+                .map_or(Marker::Unknown.symbol(), |unit| alphabet.size() + unit),
         }
     }
 }

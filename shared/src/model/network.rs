@@ -44,7 +44,7 @@ impl Network {
         let symbols = vocabulary.alphabet.size();
         let encoder = match &config.encoder {
             EncoderConfig::Window(window) => {
-                Encoder::Window(WindowEncoder::new(store, window, symbols)?.into())
+                Encoder::Window(WindowEncoder::new(store, window, vocabulary)?.into())
             }
             EncoderConfig::Sentence(sentence) => Encoder::Sentence(
                 SentenceEncoder::new(store, sentence, vocabulary, config.has(Task::Pos))?.into(),
@@ -93,9 +93,7 @@ impl Network {
         cache: Option<&FormCache>,
     ) -> (Encoded, Option<Tagging>) {
         match &self.encoder {
-            Encoder::Window(encoder) => {
-                (encoder.encode(inputs, &vocabulary.alphabet, dropout), None)
-            }
+            Encoder::Window(encoder) => (encoder.encode(inputs, vocabulary, dropout), None),
             Encoder::Sentence(encoder) => {
                 encoder.encode(inputs, vocabulary, lexicon, dropout, cache)
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::{Alphabet, Spelling};
+use crate::text::{Alphabet, Merges, Spelling};
 
 /// What a corpus contributes to the shape of a network.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,12 @@ pub struct Vocabulary {
     /// What the editor can add to a stem, sorted.
     #[serde(default)]
     pub endings: Vec<String>,
+    /// The words or subwords that the window encoder reads as context, sorted.
+    #[serde(default)]
+    pub units: Vec<String>,
+    /// How words are cut into subwords.
+    #[serde(default)]
+    pub merges: Merges,
 }
 
 impl Vocabulary {

@@ -12,16 +12,17 @@ use burn::tensor::Tensor;
 
 use super::attention::weighted_sum;
 use super::config::WindowConfig;
+use super::context::window;
 use super::decoder::MemoryWidths;
 use super::dropout::Dropout;
 use super::gru::{BiGru, CandidateBias, Direction, Gru};
-use super::input::{Input, readable};
+use super::input::Input;
 use super::layers::Embedding;
-use super::memory::{Encoded, Piece, Source};
+use super::memory::{Encoded, Source};
 use super::sequences::{Reach, Sequences};
 use super::tensors::matrix;
+use super::vocabulary::Vocabulary;
 use super::weights::{MissingWeight, Store};
-use crate::text::{Alphabet, Marker};
 
 pub struct WindowEncoder {
     config: WindowConfig,
@@ -35,11 +36,12 @@ impl WindowEncoder {
     pub fn new(
         store: &mut Store,
         config: &WindowConfig,
-        symbols: usize,
+        vocabulary: &Vocabulary,
     ) -> Result<Self, MissingWeight> {
         let &WindowConfig {
             embedding, hidden, ..
         } = config;
+        let symbols = vocabulary.alphabet.size() + vocabulary.units.len();
         Ok(Self {
             config: config.clone(),
             embedding: Embedding::new(store, "encoder.embedding", [symbols, embedding])?,
@@ -67,12 +69,17 @@ impl WindowEncoder {
         }
     }
 
-    pub fn encode(&self, inputs: &[Input], alphabet: &Alphabet, dropout: &mut Dropout) -> Encoded {
+    pub fn encode(
+        &self,
+        inputs: &[Input],
+        vocabulary: &Vocabulary,
+        dropout: &mut Dropout,
+    ) -> Encoded {
         let windows = inputs.iter().flat_map(|input| {
             input
                 .words
                 .clone()
-                .map(|word| window(input.forms, word, self.config.context))
+                .map(|word| window(input.forms, word, &self.config, vocabulary))
         });
         let sources: Vec<_> = windows
             .map(|pieces| {
@@ -86,7 +93,7 @@ impl WindowEncoder {
         let symbols = sources
             .iter()
             .flat_map(|source| &source.pieces)
-            .map(|piece| piece.symbol(alphabet));
+            .map(|piece| piece.symbol(vocabulary));
 
         let [a, b] = self
             .lower
@@ -124,60 +131,4 @@ fn mean(annotations: Tensor<2>, sequences: &Sequences) -> Tensor<2> {
         annotations,
         &reach,
     )
-}
-
-/// `<w> left <lc> form <rc> right </w> <eos>`, with `<s>` on the inner side of each context word.
-fn window(forms: &[String], word: usize, context: usize) -> Vec<Piece> {
-    fn characters(form: &str) -> impl DoubleEndedIterator<Item = Piece> {
-        form.chars().map(Piece::Character)
-    }
-    let (space, symbols) = ([Piece::Marker(Marker::Space)], context.saturating_sub(1));
-    let left = forms[..word]
-        .iter()
-        .rev()
-        .flat_map(|form| space.into_iter().chain(characters(form).rev()));
-    let right = forms[word + 1..]
-        .iter()
-        .flat_map(|form| space.into_iter().chain(characters(form)));
-
-    let mut pieces: Vec<Piece> = left
-        .take(symbols)
-        .chain([Piece::Marker(Marker::WordStart)])
-        .collect();
-    pieces.reverse();
-    pieces.push(Piece::Marker(Marker::LeftContext));
-    pieces.extend(readable(&forms[word]).map(Piece::Character));
-    pieces.push(Piece::Marker(Marker::RightContext));
-    pieces.extend(right.take(symbols));
-    pieces.extend([Marker::WordEnd, Marker::End].map(Piece::Marker));
-    pieces
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn labels(sentence: &str, word: usize, context: usize) -> String {
-        let forms: Vec<String> = sentence.split(' ').map(String::from).collect();
-        window(&forms, word, context)
-            .into_iter()
-            .map(Piece::label)
-            .collect()
-    }
-
-    #[test]
-    fn twenty_characters_of_context_are_nineteen_symbols() {
-        assert_eq!(
-            labels("Up the old stone stairs quietly", 1, 20),
-            "<w>Up<s><lc>the<rc><s>old<s>stone<s>stairs<s>q</w><eos>"
-        );
-        assert_eq!(
-            labels("they climbed the stairs", 3, 8),
-            "<w>ed<s>the<s><lc>stairs<rc></w><eos>"
-        );
-        assert_eq!(
-            labels("no context here", 1, 0),
-            "<w><lc>context<rc></w><eos>"
-        );
-    }
 }

@@ -1,11 +1,10 @@
 //! What can be said for each of the decoder's outputs.
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::beam::Output;
 use super::edits::Opinion;
 use super::query::Query;
 use super::ranker::{Ballot, Cue, Cues};
+use crate::corpus::Protocol;
 use crate::lexicon::split_stem;
 
 impl Query<'_> {
@@ -27,7 +26,12 @@ impl Query<'_> {
         Ballot {
             candidates: outputs
                 .iter()
-                .map(|output| (output.text.nfc().collect(), self.cues(output, editor)))
+                .map(|output| {
+                    (
+                        Protocol::Ud.fold(&output.text).into_owned(),
+                        self.cues(output, editor),
+                    )
+                })
                 .collect(),
             neither: neither.into(),
         }

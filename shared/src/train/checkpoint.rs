@@ -49,7 +49,7 @@ impl Trainer {
         let [first, second] = &self.optimizer.moments;
         let mut file = Writer::default();
         for (group, matrices) in [
-            ("weights", &self.model.weights),
+            ("weights", &self.weights),
             ("best", &self.best_weights),
             ("first", first),
             ("second", second),
@@ -84,7 +84,7 @@ impl Trainer {
                 .collect::<Vec<_>>()
         };
         let weights = file.matrices("weights", &self.device)?;
-        if run != self.fingerprint() || shapes(&weights) != shapes(&self.model.weights) {
+        if run != self.fingerprint() || shapes(&weights) != shapes(&self.weights) {
             return Err(TrainError::OtherRun);
         }
         let moments = [
@@ -92,7 +92,7 @@ impl Trainer {
             file.matrices("second", &self.device)?,
         ];
         self.optimizer = Optimizer { steps, moments };
-        (self.model.weights, self.best_weights, self.progress) =
+        (self.weights, self.best_weights, self.progress) =
             (weights, file.matrices("best", &self.device)?, progress);
         Ok(())
     }

@@ -7,8 +7,10 @@ use std::hash::Hash;
 use super::TrainError;
 use crate::corpus::{Sentence, Word};
 use crate::model::edit;
+use crate::model::input::readable;
 use crate::model::vocabulary::{Vocabulary, feature_name};
-use crate::text::Spelling;
+use crate::model::{Units, WindowConfig};
+use crate::text::{Merges, Spelling};
 
 /// The most distinct tags that a corpus may have. The richest tag sets in use have about 1,500.
 pub const MAX_TAGS: usize = 2000;
@@ -16,6 +18,11 @@ pub const MAX_TAGS: usize = 2000;
 /// The commonest characters and features get weights. Rarer characters are still copied.
 const MAX_CHARACTERS: usize = 3000;
 const MAX_FEATURES: usize = 1000;
+
+/// The window encoder knows this many of the commonest forms as whole words, or learns its
+/// subwords from them, with as many merges as in the 2018 paper.
+const MAX_CONTEXT_WORDS: usize = 30_000;
+const MERGES: usize = 500;
 
 /// The editor learns the endings that several forms take, up to this many.
 const MAX_ENDINGS: usize = 255;
@@ -86,8 +93,12 @@ impl Corpus {
         (train, dev)
     }
 
-    /// A model that `reads_windows` spells its tags out, so its alphabet has their letters too.
-    pub(super) fn vocabulary(&self, reads_windows: bool) -> Result<Vocabulary, TrainError> {
+    /// A model that reads a `window` spells its tags out, so its alphabet has their letters too.
+    pub(super) fn vocabulary(
+        &self,
+        window: Option<&WindowConfig>,
+    ) -> Result<Vocabulary, TrainError> {
+        let reads_windows = window.is_some();
         let all = words(&self.train).chain(&self.word_list);
         let forms: Vec<&str> = all.clone().map(|word| word.form.as_str()).collect();
         let lemmas: Vec<&str> = all
@@ -144,8 +155,24 @@ impl Corpus {
         let mut common = commonest(folded, embedded);
         common.sort_unstable();
 
+        let context_words = || {
+            words(&self.train)
+                .map(|word| readable(&spelling.normalize(&word.form)).collect::<String>())
+        };
+        let (mut units, mut merges) = (BTreeSet::new(), Merges::default());
+        match window.map(|window| window.units) {
+            Some(Units::Words) => units.extend(commonest(context_words(), MAX_CONTEXT_WORDS)),
+            Some(Units::Bpe) => {
+                merges = Merges::learn(ranked(context_words()).take(MAX_CONTEXT_WORDS), MERGES);
+                units.extend(merges.units());
+            }
+            Some(Units::Chars) | None => {}
+        }
+
         Ok(Vocabulary {
             common,
+            units: Vec::from_iter(units),
+            merges,
             endings: if reads_windows {
                 Vec::new()
             } else {

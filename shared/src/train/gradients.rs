@@ -30,7 +30,16 @@ impl Trainer {
                 purpose,
             ])
         };
-        let tasks = recipe.schedule.draw(&recipe.model.tasks, &mut random(0, 0));
+        let is_pretraining = self.progress.epochs < recipe.pretrain;
+        let tasks = match is_pretraining {
+            true => vec![(Task::Lemma, 1.0)],
+            false => {
+                let epochs = self.epochs_done() as f32 - recipe.pretrain as f32;
+                recipe
+                    .schedule
+                    .draw(&recipe.model.tasks, epochs, &mut random(0, 0))
+            }
+        };
         // A step in which the schedule has left out the lemma is there for the auto-encoder.
         let may_rest =
             model.network.editor().is_some() && tasks.iter().any(|&(task, _)| task == Task::Lemma);
@@ -47,7 +56,7 @@ impl Trainer {
             words: recipe.augmentation.words,
         };
         let shard_gradients = |(shard, excerpts): (usize, Vec<Excerpt>)| {
-            let leaves: Weights = model
+            let leaves: Weights = self
                 .weights
                 .iter()
                 .map(|(name, weight)| (name.clone(), weight.clone().autodiff().require_grad()))
@@ -56,15 +65,20 @@ impl Trainer {
                 (leaves.iter()).map(|(name, leaf)| (name.clone(), gather_gradients(leaf.clone())));
             let mut variations = random(shard, 1);
             let vary = |excerpt: &Excerpt| {
+                let lesson = self.course.lessons[excerpt.lesson].clone();
+                let lesson = if is_pretraining {
+                    lesson.copying()
+                } else {
+                    lesson
+                };
                 (
-                    self.augmenter
-                        .vary(self.course.lessons[excerpt.lesson].clone(), &mut variations),
+                    self.augmenter.vary(lesson, &mut variations),
                     excerpt.words.clone(),
                 )
             };
             let mut pass = Pass {
                 model,
-                network: &self.network(&weights.collect()),
+                network: &self.network(weights.collect()),
                 dropout: Dropout::new(rates, random(shard, 2)),
                 sampler: Some(random(shard, 3)),
                 resting: &resting,

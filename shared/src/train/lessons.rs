@@ -74,6 +74,14 @@ impl Lesson {
         lesson
     }
 
+    /// The same words, with each form as its own lemma.
+    pub fn copying(mut self) -> Self {
+        for (lemma, form) in self.lemmas.iter_mut().zip(&self.forms) {
+            *lemma = lemma.as_ref().map(|_| form.clone());
+        }
+        self
+    }
+
     /// The chance that a word is picked where frequent forms should not crowd out rare ones.
     pub fn rarity(&self, word: usize) -> f32 {
         (self.frequencies[word] as f32).sqrt().recip()

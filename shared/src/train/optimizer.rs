@@ -1,11 +1,11 @@
-//! AdamW, with the whole gradient clipped as one vector. burn's own clipping is per tensor.
+//! AdamW or Adadelta, with the whole gradient clipped as one vector. burn's own clipping is per tensor.
 
 use std::collections::BTreeMap;
 
 use burn::tensor::Tensor;
 use rayon::prelude::*;
 
-use super::Recipe;
+use super::{Recipe, Rule};
 use crate::model::kernels::{Adam, squared_norm};
 use crate::model::weights::Weights;
 
@@ -14,7 +14,8 @@ use crate::model::weights::Weights;
 pub struct Optimizer {
     /// How many steps have moved it.
     pub steps: BTreeMap<String, usize>,
-    /// The running means of its gradient, and of that squared.
+    /// Two running means. The second is of its squared gradient; the first is of its gradient for
+    /// Adam, and of its squared change for Adadelta.
     pub moments: [Weights; 2],
 }
 
@@ -49,12 +50,61 @@ impl Optimizer {
         };
         let work: Vec<_> = gradients.into_iter().map(take).collect();
         let moved: Vec<_> = (work.into_par_iter())
-            .map(|(name, adam, state, gradient)| (name, adam.apply(state, gradient, scale.clone())))
+            .map(|(name, adam, state, gradient)| match recipe.optimizer {
+                Rule::Adam => (name, adam.apply(state, gradient, scale.clone())),
+                Rule::Adadelta => (
+                    name,
+                    adadelta(state, gradient * scale.clone(), recipe, rate as f32),
+                ),
+            })
             .collect();
         for (name, [weight, first, second]) in moved {
             self.moments[0].insert(name.clone(), first);
             self.moments[1].insert(name.clone(), second);
             weights.insert(name, weight);
+        }
+    }
+}
+
+/// The next weight and its two running means (Zeiler 2012).
+fn adadelta(
+    [weight, changes, squares]: [Tensor<2>; 3],
+    gradient: Tensor<2>,
+    recipe: &Recipe,
+    rate: f32,
+) -> [Tensor<2>; 3] {
+    const EPSILON: f32 = 1e-6;
+    let update = |mean: Tensor<2>, value: Tensor<2>| {
+        mean * recipe.beta2 + value.square() * (1.0 - recipe.beta2)
+    };
+    let squares = update(squares, gradient.clone());
+    let change = ((changes.clone() + EPSILON) / (squares.clone() + EPSILON)).sqrt() * gradient;
+    let weight = weight * (1.0 - rate * recipe.weight_decay) - change.clone() * rate;
+    [weight, update(changes, change), squares]
+}
+
+#[cfg(test)]
+mod tests {
+    use burn::tensor::Device;
+
+    use super::*;
+    use crate::model::Preset;
+    use crate::model::tensors::matrix;
+
+    #[test]
+    fn adadelta_matches_the_equations_by_hand() {
+        // The gradient 4 is clipped to 1. Then the changes are √(10⁻⁶ / 0.050001) = 0.00447209, and
+        // √((10⁻⁶ + 0.05 · 0.00447209²) / 0.097501) = 0.00452906.
+        let number =
+            |value| Weights::from([("w".into(), matrix(vec![value], [1, 1], &Device::flex()))]);
+        let (recipe, mut optimizer, mut weights) = (
+            Recipe::preset(Preset::Lematus, 0),
+            Optimizer::default(),
+            number(0.0),
+        );
+        for expected in [-0.004_472_09, -0.009_001_15] {
+            optimizer.step(&mut weights, number(4.0), &recipe, recipe.rate_at(0.0));
+            assert!((weights["w"].clone().into_scalar::<f32>() - expected).abs() < 1e-7);
         }
     }
 }

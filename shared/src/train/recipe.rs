@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Schedule;
 use crate::model::{EncoderConfig, ModelConfig, Preset};
+use crate::predict::Task;
 
 /// How to train, and what.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,13 +24,19 @@ pub struct Recipe {
     /// In a model with an editor, the share of the steps in which the lemma decoder learns, and
     /// the auto-encoder. They cost more than all the rest.
     pub decoder_steps: [f32; 2],
-    /// Adam's learning rate, at its peak.
+    /// In this many of the first epochs, the lemma decoder learns to spell each form again.
+    pub pretrain: usize,
+    /// How a gradient moves the weights.
+    pub optimizer: Rule,
+    /// Whether each unit's weights are learned as a direction and a gain.
+    pub weight_normalization: bool,
+    /// The learning rate, at its peak.
     pub learning_rate: f64,
     /// The share of the run in which the rate rises from zero.
     pub warm_up: f64,
     /// The share of the run, at its end, in which the rate falls to zero.
     pub cool_down: f64,
-    /// The decay of Adam's second moment.
+    /// The decay of the optimizer's running squares: Adam's β₂, or Adadelta's ρ.
     pub beta2: f32,
     /// AdamW's decoupled weight decay.
     pub weight_decay: f32,
@@ -39,6 +46,8 @@ pub struct Recipe {
     pub dropout: f32,
     /// Whether GRUs and attention get Bayesian dropout masks too.
     pub bayesian_dropout: bool,
+    /// The epochs before dev can first be checked, besides those of pre-training.
+    pub burn_in: usize,
     /// Dev is checked after this many epochs.
     pub check_every: usize,
     /// What the checks look at.
@@ -50,6 +59,16 @@ pub struct Recipe {
     pub augmentation: Augmentation,
     /// The network.
     pub model: ModelConfig,
+}
+
+/// An optimizer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rule {
+    /// AdamW (Loshchilov & Hutter 2019).
+    Adam,
+    /// Adadelta (Zeiler 2012), whose usual rate is 1.
+    Adadelta,
 }
 
 /// What a check on dev measures.
@@ -90,6 +109,9 @@ impl Recipe {
                 shard: 30,
                 schedule: Schedule::Joint(0.5),
                 decoder_steps: [1.0; 2],
+                pretrain: 0,
+                optimizer: Rule::Adam,
+                weight_normalization: false,
                 learning_rate: 1e-4,
                 warm_up: 0.0,
                 cool_down: 0.0,
@@ -98,11 +120,23 @@ impl Recipe {
                 clip: 1.0,
                 dropout: 0.2,
                 bayesian_dropout: true,
+                burn_in: 0,
                 check_every: 10,
                 criterion: Criterion::Loss,
                 patience: 10,
                 augmentation: Augmentation::default(),
                 model,
+            },
+            Preset::Lematus => Self {
+                optimizer: Rule::Adadelta,
+                weight_normalization: true,
+                learning_rate: 1.0,
+                beta2: 0.95,
+                burn_in: 10,
+                check_every: 2,
+                criterion: Criterion::Accuracy,
+                model,
+                ..Self::preset(Preset::Thesis, words)
             },
             Preset::Default => {
                 // A larger corpus takes fewer passes in larger steps, needs fewer invented stems, and can
@@ -127,6 +161,9 @@ impl Recipe {
                     schedule: Schedule::Weighted([1.0, 0.1, 1.0]),
                     decoder_steps: [1.0, 0.5]
                         .map(|most| (most * (0.5 / size.powf(0.3)).clamp(0.5, 1.0)) as f32),
+                    pretrain: 0,
+                    optimizer: Rule::Adam,
+                    weight_normalization: false,
                     learning_rate: 4e-3,
                     warm_up: 0.04,
                     cool_down: 0.7,
@@ -135,6 +172,7 @@ impl Recipe {
                     clip: 1.0,
                     dropout: 0.3,
                     bayesian_dropout: false,
+                    burn_in: 0,
                     check_every: epochs.div_ceil(4),
                     criterion: Criterion::Accuracy,
                     patience: 0,
@@ -222,6 +260,12 @@ impl Recipe {
         );
         match faults.next() {
             Some((name, range)) => Err(format!("`{name}` must be {range}")),
+            None if self.pretrain >= self.epochs => {
+                Err("`pretrain` must be below `epochs`, which includes it".into())
+            }
+            None if self.pretrain > 0 && !self.model.has(Task::Lemma) => {
+                Err("`pretrain` needs the lemma among the tasks".into())
+            }
             None => self.model.validate(),
         }
     }

@@ -100,13 +100,10 @@ pub fn trainer_on(device: &Device, recipe: Recipe, corpus: Corpus) -> Trainer {
     let random = generator(&[recipe.seed]);
     let mut trainer = Trainer::new(recipe, Info::default(), corpus, device).unwrap();
     let Lemmatizer {
-        weights,
-        config,
-        vocabulary,
-        ..
-    } = &mut trainer.model;
+        config, vocabulary, ..
+    } = &trainer.model;
     let mut store = Store::New {
-        weights,
+        weights: &mut trainer.weights,
         initialization: Initialization::Scaled,
         random,
         device,

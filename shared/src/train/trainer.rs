@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::augment::Augmenter;
 use super::data::words;
 use super::lessons::{Course, Excerpt};
+use super::normalization::{effective, gains};
 use super::optimizer::Optimizer;
 use super::{Corpus, Criterion, Recipe, TrainError};
 use crate::bundle::Info;
@@ -46,7 +47,9 @@ pub(super) struct Progress {
 pub struct Trainer {
     pub(super) recipe: Recipe,
     pub(super) device: Device,
-    /// Its `weights` are always current; its `network` is rebuilt when dev needs it.
+    /// What the optimizer moves.
+    pub(super) weights: Weights,
+    /// It catches up with the weights when dev needs it.
     pub(super) model: Lemmatizer,
     pub(super) optimizer: Optimizer,
     pub(super) progress: Progress,
@@ -81,11 +84,15 @@ impl Trainer {
         corpus
             .train
             .retain(|sentence| sentence.words.iter().any(Word::is_annotated));
-        let reads_windows = matches!(recipe.model.encoder, EncoderConfig::Window(_));
+        let window = match &recipe.model.encoder {
+            EncoderConfig::Window(window) => Some(window),
+            EncoderConfig::Sentence(_) => None,
+        };
+        let reads_windows = window.is_some();
         if reads_windows && info.protocol != Protocol::Ud {
             corpus.train = info.protocol.filter(&corpus.train);
         }
-        let vocabulary = corpus.vocabulary(reads_windows)?;
+        let vocabulary = corpus.vocabulary(window)?;
         let (mut train, dev) = corpus.split();
 
         let has_lemmas = words(&train)
@@ -127,6 +134,9 @@ impl Trainer {
             device,
         };
         Network::new(&mut store, &recipe.model, &vocabulary).expect("a new store has every weight");
+        if recipe.weight_normalization {
+            weights.extend(gains(&weights, &recipe.model));
+        }
         let lexicon_of = |sentences| {
             Lexicon::new(
                 lexicon::count(words(sentences), &corpus.word_list),
@@ -143,7 +153,7 @@ impl Trainer {
             vocabulary,
             lexicon,
             tokenizer,
-            weights,
+            effective(weights.clone(), &recipe.model),
         )
         .expect("the weights were made for this network");
 
@@ -165,6 +175,7 @@ impl Trainer {
             batches: Vec::new(),
             losses: Vec::new(),
             recipe,
+            weights,
             model,
             course,
             whole_lexicon,
@@ -176,6 +187,11 @@ impl Trainer {
         &self.model
     }
 
+    /// The number of passes over the data so far, in part too.
+    pub(super) fn epochs_done(&self) -> f64 {
+        self.progress.epochs as f64 + self.losses.len() as f64 / self.batches.len().max(1) as f64
+    }
+
     /// The number of annotated words in dev.
     pub fn dev_words(&self) -> usize {
         words(&self.dev).filter(|word| word.is_annotated()).count()
@@ -183,8 +199,7 @@ impl Trainer {
 
     /// The share of the epochs that is done. Early stopping ends a run before it reaches 1.
     pub fn fraction_done(&self) -> f64 {
-        (self.progress.epochs as f64 + self.losses.len() as f64 / self.batches.len().max(1) as f64)
-            / self.recipe.epochs as f64
+        self.epochs_done() / self.recipe.epochs as f64
     }
 
     /// Whether the epochs or the patience have run out.
@@ -204,7 +219,7 @@ impl Trainer {
         let (loss, gradients) = self.gradients(&self.batches[self.losses.len()]);
         let rate = self.recipe.rate_at(self.fraction_done());
         self.optimizer
-            .step(&mut self.model.weights, gradients, &self.recipe, rate);
+            .step(&mut self.weights, gradients, &self.recipe, rate);
         self.losses.push(loss);
         if self.losses.len() < self.batches.len() {
             Ok(None)
@@ -213,9 +228,14 @@ impl Trainer {
         }
     }
 
-    pub(super) fn network(&self, weights: &Weights) -> Network {
+    fn update_model(&mut self) {
+        self.model.weights = effective(self.weights.clone(), &self.model.config);
+        self.model.refresh();
+    }
+
+    pub(super) fn network(&self, weights: Weights) -> Network {
         Network::new(
-            &mut Store::Existing(weights),
+            &mut Store::Existing(&effective(weights, &self.model.config)),
             &self.model.config,
             &self.model.vocabulary,
         )
@@ -239,12 +259,13 @@ impl Trainer {
         let is_due = if epoch == self.recipe.epochs {
             self.recipe.patience > 0
         } else {
-            epoch.is_multiple_of(self.recipe.check_every)
+            epoch >= self.recipe.pretrain + self.recipe.burn_in.max(1)
+                && epoch.is_multiple_of(self.recipe.check_every)
         };
         if !is_due || self.dev.is_empty() {
             return Ok(report);
         }
-        self.model.refresh();
+        self.update_model();
         match self.recipe.criterion {
             Criterion::Loss => report.dev_loss = self.dev_loss().await?,
             Criterion::Accuracy => report.dev_accuracy = Some(self.dev_accuracy().await?),
@@ -256,7 +277,7 @@ impl Trainer {
             self.progress.checks_since_best += 1;
             if self.progress.best.is_none_or(|(best, _)| score > best) {
                 (self.progress.best, self.progress.checks_since_best) = (Some((score, epoch)), 0);
-                self.best_weights = self.model.weights.clone();
+                self.best_weights = self.weights.clone();
             }
         }
         Ok(report)
@@ -266,10 +287,10 @@ impl Trainer {
     pub async fn finish(mut self) -> Result<Lemmatizer, TrainError> {
         self.model.info.epochs = self.progress.epochs;
         if let Some((_, epoch)) = self.progress.best {
-            (self.model.weights, self.model.info.epochs) =
+            (self.weights, self.model.info.epochs) =
                 (std::mem::take(&mut self.best_weights), epoch);
         }
-        self.model.refresh();
+        self.update_model();
         if !self.dev.is_empty() {
             self.model.calibrate(&self.dev).await?;
             self.model.info.dev = Some(self.dev_accuracy().await?);

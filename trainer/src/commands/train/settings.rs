@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::{Args, ValueEnum};
-use lemmascope::model::{EncoderConfig, Preset};
+use lemmascope::model::{Context as WindowContext, EncoderConfig, Preset};
 use lemmascope::predict::Task;
 use lemmascope::train::{Recipe, Schedule};
 use toml::{Table, Value};
@@ -18,12 +18,16 @@ pub struct Settings {
     /// The heads to train [default: all that the corpus has annotation for]
     #[arg(long, value_enum, value_delimiter = ',')]
     tasks: Vec<TaskName>,
-    /// How the tasks share the steps: joint:0.5, alternate:10:1 or alternate:10:1:1
+    /// How the tasks share the steps: joint:0.5, alternate:10:1 or alternate:10:1:1. With :decay:N
+    /// after it, the auxiliary share halves every N epochs
     #[arg(long)]
     schedule: Option<Schedule>,
-    /// The window on each side of a word, for the thesis preset [default: chars:20]
-    #[arg(long, value_name = "chars:N", value_parser = parse_context)]
-    context: Option<usize>,
+    /// The window on each side of a word, for the papers' presets [default: chars:20]
+    #[arg(long, value_name = "chars:N|words|bpe")]
+    context: Option<WindowContext>,
+    /// Spend the first N epochs on teaching the lemma decoder to copy its form
+    #[arg(long, value_name = "N")]
+    pretrain: Option<usize>,
     /// The most passes over the data [default: by the size of the corpus]
     #[arg(long, value_name = "N")]
     epochs: Option<usize>,
@@ -44,6 +48,8 @@ enum PresetName {
     Default,
     /// Multi-task Lematus, as in Watson (2018)
     Thesis,
+    /// Lematus, as in Bergmanis & Goldwater (2018)
+    Lematus,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -53,17 +59,12 @@ enum TaskName {
     Pos,
 }
 
-fn parse_context(text: &str) -> Result<usize, String> {
-    text.strip_prefix("chars:")
-        .and_then(|count| count.parse().ok())
-        .ok_or_else(|| "write chars:N, such as chars:20".into())
-}
-
 impl Settings {
     pub fn preset(&self) -> Preset {
         match self.preset {
             PresetName::Default => Preset::Default,
             PresetName::Thesis => Preset::Thesis,
+            PresetName::Lematus => Preset::Lematus,
         }
     }
 
@@ -83,13 +84,18 @@ impl Settings {
             recipe.model.tasks = self.tasks.iter().map(task).collect();
         }
         match (self.context, &mut recipe.model.encoder) {
-            (Some(context), EncoderConfig::Window(window)) => window.context = context,
+            (Some(context), EncoderConfig::Window(window)) => {
+                (window.units, window.context) = (context.units, context.reach)
+            }
             (Some(_), EncoderConfig::Sentence(_)) => {
-                bail!("--context needs --preset thesis: the default model reads the whole sentence")
+                bail!(
+                    "--context needs --preset thesis or lematus: the default model reads the whole sentence"
+                )
             }
             (None, _) => {}
         }
         recipe.schedule = self.schedule.clone().unwrap_or(recipe.schedule);
+        recipe.pretrain = self.pretrain.unwrap_or(recipe.pretrain);
         recipe.epochs = self.epochs.unwrap_or(recipe.epochs);
         recipe.learning_rate = self.learning_rate.unwrap_or(recipe.learning_rate);
         recipe.seed = self.seed.map_or(recipe.seed, u64::from);
