@@ -6,6 +6,7 @@ use burn::tensor::Device;
 use pollster::block_on;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
+use rayon::prelude::*;
 
 use super::*;
 use crate::bundle::{BundleError, Precision};
@@ -139,6 +140,61 @@ fn a_words_result_does_not_depend_on_its_batch() {
             );
         }
     }
+}
+
+#[test]
+fn neither_the_cache_nor_the_threads_change_a_bit() {
+    let sentences = toy::sentences(60, 6);
+    let forms: Vec<Vec<&str>> = sentences.iter().map(Sentence::forms).collect();
+    let open = || {
+        Lemmatizer::from_bytes(&MODELS[0].to_bytes(Precision::Float32), &Device::flex()).unwrap()
+    };
+    let (mut uncached, shared) = (open(), open());
+    uncached.cache = None;
+    let expected = block_on(uncached.analyze(&forms, &Options::default())).unwrap();
+    // The first round fills the cache from several threads, and the second finds it full.
+    for batch in [1, 7] {
+        let found = forms
+            .par_chunks(batch)
+            .flat_map(|part| block_on(shared.analyze(part, &Options::default())).unwrap());
+        assert_eq!(found.collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn the_editor_answers_where_it_is_sure_and_the_decoder_elsewhere() {
+    let mut model = toy::train(Preset::Default, 12, toy::corpus(120));
+    let gold = toy::sentences(40, 7);
+    let forms: Vec<Vec<&str>> = gold.iter().map(Sentence::forms).collect();
+    // How many words each head answered for, and how many of those rightly.
+    let tally = |model: &Lemmatizer, origin| {
+        let analyses = block_on(model.analyze(&forms, &Options::default()))
+            .unwrap()
+            .concat();
+        let words = gold
+            .iter()
+            .flat_map(|sentence| &sentence.words)
+            .zip(analyses);
+        let own: Vec<_> = words
+            .filter(|(_, analysis)| analysis.origin == origin)
+            .collect();
+        (
+            own.len(),
+            own.iter()
+                .filter(|(word, analysis)| word.lemma == analysis.lemma)
+                .count(),
+        )
+    };
+    let ((edited, right), (decoded, _)) = (
+        tally(&model, Origin::Editor),
+        tally(&model, Origin::Decoder),
+    );
+    assert!(
+        edited > 4 * decoded && right * 100 >= edited * 97,
+        "{edited} {right} {decoded}"
+    );
+    model.edit_ranker = ranker::Ranker::default();
+    assert_eq!(tally(&model, Origin::Decoder).0, edited + decoded);
 }
 
 #[test]

@@ -68,6 +68,7 @@ pub fn recipe(preset: Preset, epochs: usize) -> Recipe {
         epochs,
         batch: 24,
         shard: 12,
+        decoder_steps: [1.0; 2],
         learning_rate: 0.01,
         ..Recipe::preset(preset, 1000)
     };

@@ -12,6 +12,8 @@ use crate::model::Preset;
 use crate::model::weights::Weights;
 use crate::predict::{Options, Task};
 
+mod papers;
+
 fn values(tensor: &Tensor<2>) -> Vec<f32> {
     tensor.to_data().try_into_vec().unwrap()
 }
