@@ -3,6 +3,7 @@
 mod common;
 
 mod corpora;
+mod experiment;
 mod fetch;
 #[cfg(feature = "wgpu")]
 mod gpu;

@@ -40,6 +40,9 @@ pub struct Settings {
     /// A TOML file of other settings (see docs/training.md)
     #[arg(long, value_name = "FILE.toml")]
     config: Option<PathBuf>,
+    /// What a grid has in place of that file.
+    #[arg(skip)]
+    overrides: Table,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -68,12 +71,35 @@ impl Settings {
         }
     }
 
+    /// The settings that these flags, named without their dashes, would give on the command line.
+    pub fn from_flags<'a>(
+        flags: impl IntoIterator<Item = (&'a str, Option<String>)>,
+        overrides: Table,
+    ) -> Result<Self> {
+        let command = clap::Command::new("settings").no_binary_name(true);
+        let arguments =
+            (flags.into_iter()).filter_map(|(flag, value)| Some(format!("--{flag}={}", value?)));
+        let settings = Self::augment_args(command.disable_help_flag(true))
+            .try_get_matches_from(arguments)
+            .and_then(|matches| clap::FromArgMatches::from_arg_matches(&matches))
+            .map_err(|error| {
+                anyhow!("{}", error.to_string().trim_start_matches("error:").trim())
+            })?;
+        Ok(Self {
+            overrides,
+            ..settings
+        })
+    }
+
     /// The recipe for a corpus of this many words.
     pub fn recipe(&self, words: usize) -> Result<Recipe> {
         let mut recipe = Recipe::preset(self.preset(), words);
         if let Some(path) = &self.config {
             recipe = overlay_file(&recipe, path)
                 .with_context(|| format!("cannot use the settings in {}", path.display()))?;
+        }
+        if !self.overrides.is_empty() {
+            recipe = overlay_table(&recipe, self.overrides.clone()).context("`recipe`")?;
         }
         if !self.tasks.is_empty() {
             let task = |name: &TaskName| match name {
@@ -104,8 +130,12 @@ impl Settings {
 }
 
 fn overlay_file(recipe: &Recipe, path: &Path) -> Result<Recipe> {
+    overlay_table(recipe, std::fs::read_to_string(path)?.parse()?)
+}
+
+fn overlay_table(recipe: &Recipe, changes: Table) -> Result<Recipe> {
     let mut settings = Table::try_from(recipe)?;
-    overlay(&mut settings, std::fs::read_to_string(path)?.parse()?);
+    overlay(&mut settings, changes);
     let recipe: Recipe = settings
         .try_into()
         .map_err(|error| anyhow!("{}", error.to_string().trim().replace('\n', " ")))?;
@@ -113,7 +143,8 @@ fn overlay_file(recipe: &Recipe, path: &Path) -> Result<Recipe> {
     Ok(recipe)
 }
 
-fn overlay(settings: &mut Table, changes: Table) {
+/// Replaces the settings that `changes` names, section by section.
+pub fn overlay(settings: &mut Table, changes: Table) {
     for (key, change) in changes {
         match (settings.get_mut(&key), change) {
             (Some(Value::Table(section)), Value::Table(changes)) => overlay(section, changes),
