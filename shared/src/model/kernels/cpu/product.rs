@@ -1,8 +1,9 @@
 //! The matrix product.
 //!
-//! A general library repacks its operands on every call and changes its order of summation with
-//! their shape. Ours are small enough to stay in the cache as they are. And here each result is
-//! summed in the order of its terms, so a word's numbers are the same, bit for bit, in any batch.
+//! burn's is about as fast, but changes its order of summation with the shapes. Here each result
+//! is summed in the order of its terms, so a word's numbers are the same, bit for bit, in any
+//! batch. That is what lets the form cache stand in for the encoder. The operands are small
+//! enough to stay in the processor's caches without being repacked.
 
 use pulp::{Simd, WithSimd};
 
