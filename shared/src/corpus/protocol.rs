@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Sentence, Word};
+use crate::text::nfc;
 
 /// A convention for selecting and scoring words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,8 +38,10 @@ impl Protocol {
     /// The text as this protocol compares it. The papers did not normalise it.
     pub fn fold(self, text: &str) -> Cow<'_, str> {
         match self {
-            Self::Ud if is_nfc(text) => text.into(),
-            Self::Ud => text.nfc().collect(),
+            Self::Ud => nfc(text),
+            _ if (text.bytes()).all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) => {
+                text.into()
+            }
             Self::Thesis | Self::Lematus => text.to_lowercase().into(),
         }
     }

@@ -12,10 +12,10 @@ const ABSTENTIONS: f32 = 10.0;
 /// spells, and how many of the form's rhymes have it.
 pub struct Profile {
     shape: Shape,
-    counts: [Vec<u32>; 2],
-    by_rule: Vec<f32>,
-    by_stem: Vec<f32>,
-    by_rhyme: Vec<f32>,
+    /// The first two numbers, `[2, tags]`.
+    counts: Vec<u32>,
+    /// The other three, `[3, tags]`.
+    guesses: Vec<f32>,
 }
 
 impl Profile {
@@ -27,12 +27,14 @@ impl Profile {
     pub(super) fn new<'a>(
         form: &str,
         shape: Shape,
-        counts: [Vec<u32>; 2],
+        counts: Vec<u32>,
         relatives: &[Relative],
         rhymes: impl Iterator<Item = Rhyme<'a>>,
     ) -> Self {
-        let [mut by_rule, mut by_stem, mut by_rhyme] =
-            [(); 3].map(|()| vec![0.0_f32; counts[0].len()]);
+        let (tags, form_length) = (counts.len() / 2, form.chars().count() as f32);
+        let mut guesses = vec![0.0_f32; 3 * tags];
+        let (by_rule, rest) = guesses.split_at_mut(tags);
+        let (by_stem, by_rhyme) = rest.split_at_mut(tags);
         for Relative {
             lemma,
             tag,
@@ -45,40 +47,43 @@ impl Profile {
             let weight = (length / 5.0).min(1.0);
             by_rule[tag] = by_rule[tag].max(weight * *support as f32 / (*support as f32 + 1.0));
             if form.starts_with(lemma) {
-                by_stem[tag] = by_stem[tag].max(weight * length / form.chars().count() as f32);
+                by_stem[tag] = by_stem[tag].max(weight * length / form_length);
             }
         }
-        for rhyme in rhymes {
+        // Votes are whole numbers, so their sum is exact in any order.
+        let mut votes = ABSTENTIONS;
+        rhymes.for_each(|rhyme| {
             if let Some(tag) = rhyme.word.tag {
                 by_rhyme[tag] += rhyme.vote();
+                votes += rhyme.vote();
             }
-        }
-        let votes = by_rhyme.iter().sum::<f32>() + ABSTENTIONS;
+        });
         by_rhyme.iter_mut().for_each(|share| *share /= votes);
         Self {
             shape,
             counts,
-            by_rule,
-            by_stem,
-            by_rhyme,
+            guesses,
         }
     }
 
     /// The encoder's input. A training word leaves its own occurrence out, so that rare words look
     /// unseen, as they will in use.
     pub fn write(&self, own_tag: Option<usize>, input: &mut Vec<f32>) {
-        for counts in &self.counts {
-            let counts = counts
-                .iter()
-                .enumerate()
-                .map(|(tag, count)| count.saturating_sub(u32::from(own_tag == Some(tag))) as f32);
-            let total: f32 = counts.clone().sum();
-            input.extend(counts.map(|count| (count / (total + 0.5)).sqrt()));
+        let (any_case, this_case) = self.counts.split_at(self.counts.len() / 2);
+        for counts in [any_case, this_case] {
+            let start = input.len();
+            input.extend(counts.iter().map(|&count| count as f32));
+            let shares = &mut input[start..];
+            if let Some(tag) = own_tag {
+                shares[tag] = counts[tag].saturating_sub(1) as f32;
+            }
+            let total: f32 = shares.iter().sum();
+            if total > 0.0 {
+                (shares.iter_mut()).for_each(|share| *share = (*share / (total + 0.5)).sqrt());
+            }
             input.push(f32::from(total == 0.0));
         }
-        [&self.by_rule, &self.by_stem, &self.by_rhyme]
-            .into_iter()
-            .for_each(|values| input.extend(values));
+        input.extend(&self.guesses);
         input.extend((0..Shape::COUNT).map(|shape| f32::from(shape == self.shape as usize)));
     }
 }
@@ -90,14 +95,14 @@ mod tests {
     #[test]
     fn a_word_seen_once_looks_unseen_in_training() {
         let relative = Relative {
-            lemma: "owl".into(),
+            lemma: "owl",
             tag: Some(0),
             support: 3,
         };
         let profile = Profile::new(
             "owls",
             Shape::Title,
-            [vec![1], vec![0]],
+            vec![1, 0],
             &[relative],
             std::iter::empty(),
         );

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::beam::Goal;
 use super::ranker::{Ballot, Cue};
+pub(crate) use crate::lexicon::Guess;
 use crate::lexicon::{Lexicon, Reading, Relative};
 
 use crate::model::vocabulary::{Vocabulary, likeliest};
@@ -18,15 +19,6 @@ const RELATIVES: usize = 5;
 /// How many of its rhymes' guesses the search follows, and the share of votes that one needs.
 const GUESSES: usize = 3;
 const MIN_SHARE: f32 = 0.05;
-
-/// A change of ending that some of a form's rhymes vote for.
-pub struct Guess<'a> {
-    pub cut: &'a str,
-    pub added: &'a str,
-    pub share: f32,
-    /// How far into the stem the best of them agrees, weighted by its tag.
-    pub length: f32,
-}
 
 /// A word to lemmatize.
 pub struct Query<'a> {
@@ -135,46 +127,7 @@ impl<'a> Query<'a> {
 
     /// What the form's rhymes do to their endings, the most popular first.
     pub fn guesses(&self) -> &[Guess<'a>] {
-        self.guesses.get_or_init(|| self.poll_rhymes())
-    }
-
-    fn poll_rhymes(&self) -> Vec<Guess<'a>> {
-        let mut guesses: Vec<Guess> = Vec::new();
-        for rhyme in self
-            .lexicon
-            .rhyming_forms
-            .of(&self.folded)
-            .filter(|rhyme| self.folded.ends_with(rhyme.word.edit.cut()))
-        {
-            // The root, because the tagger is surer of unseen words than it should be.
-            let (cut, added, trust) = (
-                rhyme.word.edit.cut(),
-                rhyme.word.edit.added(),
-                self.chance(rhyme.word.tag).sqrt(),
-            );
-            let (share, length) = (
-                trust * rhyme.vote(),
-                trust * (rhyme.shared + 1).saturating_sub(cut.chars().count()) as f32,
-            );
-            match guesses
-                .iter_mut()
-                .find(|guess| (guess.cut, guess.added) == (cut, added))
-            {
-                Some(guess) => {
-                    (guess.share, guess.length) = (guess.share + share, guess.length.max(length))
-                }
-                None => guesses.push(Guess {
-                    cut,
-                    added,
-                    share,
-                    length,
-                }),
-            }
-        }
-        let votes = guesses.iter().map(|guess| guess.share).sum::<f32>() + 1e-3;
-        guesses.iter_mut().for_each(|guess| guess.share /= votes);
-        guesses.sort_by(|left, right| right.share.total_cmp(&left.share));
-        guesses
+        (self.guesses).get_or_init(|| self.lexicon.guesses(&self.folded, |tag| self.chance(tag)))
     }
 
     /// A search with no help from the lexicon but its lengths.
@@ -198,7 +151,7 @@ impl<'a> Query<'a> {
         let related = relatives
             .iter()
             .take(RELATIVES)
-            .flat_map(|relative| self.lexicon.spellings(&relative.lemma))
+            .flat_map(|relative| self.lexicon.spellings(relative.lemma))
             .map(String::as_str);
         let mut guides: Vec<String> = self
             .lemmas()

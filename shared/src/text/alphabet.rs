@@ -1,5 +1,7 @@
 //! The symbols that a network reads and writes.
 
+use std::num::NonZeroU16;
+
 use serde::{Deserialize, Serialize};
 
 /// An index into an [`Alphabet`], or past its end into a word's [`Extension`].
@@ -52,16 +54,25 @@ impl Marker {
 #[serde(from = "String", into = "String")]
 pub struct Alphabet {
     characters: Vec<char>,
+    /// The symbol of each code point up to its last character under [`DIRECT`](Self::DIRECT).
+    direct: Vec<Option<NonZeroU16>>,
 }
 
 impl Alphabet {
+    /// The alphabets of Europe, the Middle East and India lie below this.
+    const DIRECT: char = '\u{1000}';
+
     /// The number of symbols, markers included.
     pub fn size(&self) -> usize {
         Marker::COUNT + self.characters.len()
     }
 
     /// The character's symbol, if it has one.
+    #[inline]
     pub fn find(&self, c: char) -> Option<Symbol> {
+        if let Some(symbol) = self.direct.get(c as usize) {
+            return symbol.map(|symbol| symbol.get().into());
+        }
         self.characters
             .binary_search(&c)
             .ok()
@@ -79,7 +90,13 @@ impl FromIterator<char> for Alphabet {
         let mut characters: Vec<char> = characters.into_iter().collect();
         characters.sort_unstable();
         characters.dedup();
-        Self { characters }
+        let mut direct = Vec::new();
+        let low = characters.iter().take_while(|&&c| c < Self::DIRECT);
+        for (&c, symbol) in low.zip(Marker::COUNT as u16..) {
+            direct.resize(c as usize, None);
+            direct.push(NonZeroU16::new(symbol));
+        }
+        Self { characters, direct }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Letter case, one character at a time, so that a word and its lowercase line up.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 /// Which letters pair up as capital and small.
@@ -30,9 +32,13 @@ impl Casing {
     }
 
     /// The small letter.
+    #[inline]
     pub fn lower(self, c: char) -> char {
         match (self, c) {
             (Self::Turkic, 'I') => 'ı',
+            _ if c.is_ascii() => c.to_ascii_lowercase(),
+            // These lie in the commonest alphabets, and need no search of Unicode's tables.
+            (_, 'ß'..='ÿ' | 'а'..='џ' | '\u{590}'..='\u{109f}' | '\u{2e00}'..='\u{a63f}') => c,
             // Only `İ` lowers to two characters, and the second is a dot that `i` already has.
             _ => c.to_lowercase().next().unwrap_or(c),
         }
@@ -50,9 +56,19 @@ impl Casing {
 
     /// A key that is the same for every capitalisation of the text.
     pub fn fold(self, text: &str) -> String {
-        text.chars()
-            .map(|c| if c == 'ς' { 'σ' } else { self.lower(c) })
-            .collect()
+        self.folded(text).into_owned()
+    }
+
+    /// The same as [`fold`](Self::fold), without a copy of text that is its own key.
+    pub fn folded(self, text: &str) -> Cow<'_, str> {
+        let fold = |c| if c == 'ς' { 'σ' } else { self.lower(c) };
+        let Some(first) = text.find(|c| fold(c) != c) else {
+            return text.into();
+        };
+        let mut folded = String::with_capacity(text.len());
+        folded.push_str(&text[..first]);
+        folded.extend(text[first..].chars().map(fold));
+        folded.into()
     }
 }
 
@@ -102,6 +118,13 @@ mod tests {
                 .chars(),
         );
         assert_eq!(casing.fold("IT İS"), "it is");
+    }
+
+    #[test]
+    fn every_character_lowers_as_unicode_says() {
+        for c in char::MIN..=char::MAX {
+            assert_eq!(Some(Casing::Standard.lower(c)), c.to_lowercase().next());
+        }
     }
 
     #[test]

@@ -1,7 +1,10 @@
 //! The many encodings of one word, reduced to the one that the model reads.
 
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::Casing;
 
@@ -9,6 +12,19 @@ const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
 
 /// Typed for an apostrophe, though some orthographies have them as letters.
 const LOOKALIKES: [char; 2] = ['ʼ', '´'];
+
+/// Text copied from a PDF has ligatures such as `ﬁ`.
+const LIGATURES: RangeInclusive<char> = 'ﬀ'..='ﬆ';
+
+/// The text in Unicode's composed form, which nearly all text is in already.
+pub fn nfc(text: &str) -> Cow<'_, str> {
+    // Combining marks start at U+0300, whose first byte is this.
+    if text.bytes().all(|byte| byte < 0xcc) || is_nfc_quick(text.chars()) == IsNormalized::Yes {
+        text.into()
+    } else {
+        text.nfc().collect()
+    }
+}
 
 /// The spelling habits of a training corpus.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,17 +63,21 @@ impl Spelling {
         if word.is_ascii() && !self.curly_apostrophe {
             return word.into();
         }
-        // Without letters, a joiner holds an emoji together and `’` closes a quotation.
-        if !word.chars().any(char::is_alphabetic) {
-            return word.nfc().collect();
-        }
         let apostrophe = if self.curly_apostrophe { '’' } else { '\'' };
+        let changes = |c| {
+            self.is_formatting(c)
+                || LIGATURES.contains(&c)
+                || (self.is_apostrophe(c) && c != apostrophe)
+        };
+        // Without letters, a joiner holds an emoji together and `’` closes a quotation.
+        if !word.contains(changes) || !word.contains(char::is_alphabetic) {
+            return nfc(word).into_owned();
+        }
         word.chars()
             .filter(|&c| !self.is_formatting(c))
             .map(|c| if self.is_apostrophe(c) { apostrophe } else { c })
-            // Text copied from a PDF has ligatures such as `ﬁ`.
             .flat_map(|c| {
-                let is_ligature = ('ﬀ'..='ﬆ').contains(&c);
+                let is_ligature = LIGATURES.contains(&c);
                 is_ligature
                     .then(|| c.nfkc())
                     .into_iter()
