@@ -44,7 +44,7 @@ impl<R: BufRead> Lines<R> {
                 self.input.consume(1);
                 continue;
             }
-            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
             let length = end.unwrap_or(buffer.len());
             line.extend_from_slice(&buffer[..length]);
             if end.is_none() {
@@ -78,7 +78,7 @@ impl<R: BufRead> Iterator for Lines<R> {
 }
 
 fn decode(bytes: Vec<u8>) -> Result<String, Cause> {
-    if bytes.contains(&0) {
+    if memchr::memchr(0, &bytes).is_some() {
         return Err(Cause::Nul);
     }
     let text = String::from_utf8(bytes).map_err(|_| Cause::NotUtf8)?;

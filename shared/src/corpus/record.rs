@@ -48,5 +48,16 @@ pub(super) fn annotation(field: &str, lemma_of: Option<&str>) -> Option<String> 
 
 /// Whether a `|`-separated list, as in FEATS and MISC, holds the item.
 pub(super) fn lists(field: &str, item: &str) -> bool {
-    field.split('|').any(|listed| listed == item)
+    field.len() >= item.len() && split_at(field, b'|').any(|listed| listed == item)
+}
+
+/// The same as [`str::split`] at an ASCII character, and quicker where the parts are short.
+pub(super) fn split_at(text: &str, separator: u8) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let parts = text.as_bytes().split(move |&byte| byte == separator);
+    parts.map(move |part| {
+        let part = &text[start..start + part.len()];
+        start += part.len() + 1;
+        part
+    })
 }

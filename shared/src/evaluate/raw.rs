@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::alignment::{Division, align, shared_spans};
+use super::threads;
 use crate::corpus::{Sentence, Word};
 use crate::predict::{Analysis, Lemmatizer, Options, PredictError};
 use crate::tokenize::Written;
@@ -33,12 +34,11 @@ pub async fn evaluate_raw(
 ) -> Result<RawScores, PredictError> {
     let written = Written::new(gold);
     let found = lemmatizer.tokenizer().split(&written.text);
-    let forms = Vec::from_iter(found.iter().map(Sentence::forms));
-    let analyses = lemmatizer.analyze(&forms, &Options::default()).await?;
+    let analyses = threads::analyze(lemmatizer, &found, &Options::default()).await?;
     Ok(score(
         &Division::new(gold, &written.spans),
         &Division::found(&found),
-        &Vec::from_iter(analyses.into_iter().flatten()),
+        &analyses,
     ))
 }
 

@@ -1,7 +1,8 @@
 //! The words that lead on to others, such as articles, prepositions and conjunctions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::characters::key;
@@ -17,7 +18,7 @@ pub struct Leading(BTreeSet<String>);
 
 impl Leading {
     pub fn learn(sentences: &[Sentence], casing: Casing) -> Self {
-        let mut counts: BTreeMap<String, [usize; 2]> = BTreeMap::new();
+        let mut counts: HashMap<String, [usize; 2]> = HashMap::default();
         let mut total = 0;
         for sentence in sentences {
             let forms = sentence.words.iter().rev().map(|word| &word.form);

@@ -5,7 +5,7 @@ use std::io::BufRead;
 
 use super::{Block, Columns, Kind};
 use crate::corpus::lines::{Line, Lines};
-use crate::corpus::record::{Source, annotation, lists};
+use crate::corpus::record::{Source, annotation, lists, split_at};
 use crate::corpus::{Cause, Multiword, ReadError, Record, Sentence, Word};
 
 /// The sentences of a CoNLL-U text, or its first problem.
@@ -78,7 +78,7 @@ impl<R: BufRead> ConlluReader<R> {
         } else if self.is_comment(&line.text) {
             self.read_comment(line.text)
         } else {
-            self.read_node(&line)
+            self.read_node(line)
         }
     }
 
@@ -103,7 +103,7 @@ impl<R: BufRead> ConlluReader<R> {
         Ok(())
     }
 
-    fn read_node(&mut self, line: &Line) -> Result<(), Cause> {
+    fn read_node(&mut self, mut line: Line) -> Result<(), Cause> {
         let columns = self.columns;
         let fields = split_fields(&line.text, columns.count)?;
         let field =
@@ -156,9 +156,10 @@ impl<R: BufRead> ConlluReader<R> {
             }
         };
         draft.rows.append(&mut self.comments);
-        draft
-            .rows
-            .push((kind, fields.join("\t").trim_end_matches(' ').to_owned()));
+        let length = fields.iter().map(|field| field.len() + 1).sum::<usize>() - 1;
+        let length = line.text[..length].trim_end_matches(' ').len();
+        line.text.truncate(length);
+        draft.rows.push((kind, line.text));
         Ok(())
     }
 
@@ -202,7 +203,8 @@ fn key_and_value(comment: &str) -> (&str, &str) {
 }
 
 fn split_fields(text: &str, expected: usize) -> Result<Vec<&str>, Cause> {
-    let mut fields: Vec<&str> = text.split('\t').collect();
+    let mut fields = Vec::with_capacity(expected.min(text.len()));
+    fields.extend(split_at(text, b'\t'));
     while fields.len() > expected && fields.pop_if(|field| field.trim().is_empty()).is_some() {}
     match fields.len() {
         found if found == expected => Ok(fields),
@@ -221,14 +223,16 @@ enum Id {
 
 impl Id {
     fn parse(text: &str) -> Result<Self, Cause> {
+        if let Ok(id @ 1..) = text.parse() {
+            return Ok(Self::Word(id));
+        }
         let pair = |separator| {
             let (left, right) = text.split_once(separator)?;
             Some((left.parse().ok()?, right.parse().ok()?))
         };
-        match (text.parse().ok(), pair('-'), pair('.')) {
-            (Some(id @ 1..), _, _) => Ok(Self::Word(id)),
-            (_, Some((first @ 1.., last)), _) if first <= last => Ok(Self::Range(first, last)),
-            (_, _, Some((word, 1..))) => Ok(Self::EmptyNode(word)),
+        match (pair('-'), pair('.')) {
+            (Some((first @ 1.., last)), _) if first <= last => Ok(Self::Range(first, last)),
+            (_, Some((word, 1..))) => Ok(Self::EmptyNode(word)),
             _ => Err(Cause::BadId(text.chars().take(40).collect())),
         }
     }

@@ -76,25 +76,39 @@ fn unquote(inside: &str, separator: char) -> Quoted<'_> {
 
 /// Appends a tab-separated line, quoting as spreadsheets do.
 pub fn push_row(cells: &[impl AsRef<str>], out: &mut String) {
-    for (index, cell) in cells.iter().map(AsRef::as_ref).enumerate() {
-        if index > 0 {
-            out.push('\t');
-        }
-        if cell.contains(['"', '\t', '\n']) {
-            out.extend(["\"", &cell.replace('"', "\"\""), "\""]);
-        } else {
-            out.push_str(cell);
-        }
+    for (index, cell) in cells.iter().enumerate() {
+        push_cell(index, cell.as_ref(), out);
     }
     out.push('\n');
+}
+
+/// The same, with each cell behind its [`guard`].
+pub fn push_guarded_row(cells: impl Iterator<Item = impl AsRef<str>>, out: &mut String) {
+    for (index, cell) in cells.enumerate() {
+        push_cell(index, &guard(cell.as_ref()), out);
+    }
+    out.push('\n');
+}
+
+fn push_cell(index: usize, cell: &str, out: &mut String) {
+    if index > 0 {
+        out.push('\t');
+    }
+    if cell
+        .bytes()
+        .any(|byte| matches!(byte, b'"' | b'\t' | b'\n'))
+    {
+        out.extend(["\"", &cell.replace('"', "\"\""), "\""]);
+    } else {
+        out.push_str(cell);
+    }
 }
 
 /// A tab-separated line that a spreadsheet takes as text and [`TableReader`](super::TableReader)
 /// reads back unchanged.
 pub fn tsv_row(cells: &[&str]) -> String {
-    let cells: Vec<_> = cells.iter().map(|cell| guard(cell)).collect();
     let mut row = String::new();
-    push_row(&cells, &mut row);
+    push_guarded_row(cells.iter(), &mut row);
     row
 }
 
@@ -122,8 +136,8 @@ fn is_formula(text: &str) -> bool {
             .chars()
             .all(|c| c.is_ascii_digit() || ".,%".contains(c))
     });
-    let has_operand = text.contains(|c: char| c.is_alphanumeric() || c == '"');
-    text.starts_with(['=', '+', '-', '@']) && has_operand && !is_signed_number
+    let has_operand = || text.contains(|c: char| c.is_alphanumeric() || c == '"');
+    text.starts_with(['=', '+', '-', '@']) && has_operand() && !is_signed_number
 }
 
 #[cfg(test)]

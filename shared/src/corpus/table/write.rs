@@ -1,7 +1,9 @@
 //! Writes tab-separated tables: the rows that were read with predictions filled in, or new rows.
 
+use std::borrow::Cow;
+
 use super::Block;
-use super::cells::{guard, push_row, unguard};
+use super::cells::{guard, push_guarded_row, push_row, unguard};
 use super::columns::Role;
 use super::layout::Layout;
 use crate::corpus::Sentence;
@@ -32,13 +34,8 @@ impl TsvWriter {
         self.write_header(names.map(str::to_owned).collect(), &[], out);
         for (word, analysis) in sentence.words.iter().zip(analyses) {
             let values = self.fields.iter().map(|field| field.value(analysis));
-            let cells = [word.form.clone()].into_iter().chain(values);
-            push_row(
-                &cells
-                    .map(|cell| guard(&cell).into_owned())
-                    .collect::<Vec<_>>(),
-                out,
-            );
+            let cells = [Cow::from(&word.form)].into_iter().chain(values);
+            push_guarded_row(cells, out);
         }
         if self.separates_sentences {
             out.push('\n');

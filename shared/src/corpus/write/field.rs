@@ -1,5 +1,7 @@
 //! The parts of an analysis that get a column.
 
+use std::borrow::Cow;
+
 use crate::predict::Analysis;
 
 /// A predicted column.
@@ -40,19 +42,20 @@ impl Field {
         }
     }
 
-    pub fn value(self, analysis: &Analysis) -> String {
+    pub fn value(self, analysis: &Analysis) -> Cow<'_, str> {
         match self {
-            Self::Lemma => analysis.lemma.clone().unwrap_or_default(),
-            Self::Upos => analysis.upos.clone().unwrap_or_default(),
-            Self::Feats => analysis.feats.clone().unwrap_or_default(),
-            Self::Confidence => format!("{:.2}", analysis.confidence),
-            Self::Known => if analysis.known { "yes" } else { "no" }.to_owned(),
+            Self::Lemma => analysis.lemma.as_deref().unwrap_or_default().into(),
+            Self::Upos => analysis.upos.as_deref().unwrap_or_default().into(),
+            Self::Feats => analysis.feats.as_deref().unwrap_or_default().into(),
+            Self::Confidence => format!("{:.2}", analysis.confidence).into(),
+            Self::Known => if analysis.known { "yes" } else { "no" }.into(),
             Self::Alternatives => analysis
                 .alternatives
                 .iter()
                 .map(|other| format!("{}:{:.2}", other.lemma, other.confidence))
                 .collect::<Vec<_>>()
-                .join("|"),
+                .join("|")
+                .into(),
         }
     }
 }
