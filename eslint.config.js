@@ -5,6 +5,12 @@ export default [
   { ignores: ["dist", "target"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["web/**"], languageOptions: { globals: globals.browser } },
-  { files: ["scripts/**", "web/tests/**"], languageOptions: { globals: globals.node } },
+  {
+    files: ["web/**", "benchmark/sections/browser.js"],
+    languageOptions: { globals: globals.browser },
+  },
+  {
+    files: ["benchmark/**", "scripts/**", "web/tests/**"],
+    languageOptions: { globals: globals.node },
+  },
 ];

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What both scripts need: the cache, messages, and a safe way to share builds between checkouts.
+# What all the scripts need: the cache, messages, and a safe way to share builds between checkouts.
 
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/lemmascope"
 mkdir -p "$cache/tools/bin"

@@ -26,8 +26,24 @@ export function loadBundle(device) {
  */
 async function instantiate(device) {
   const bundle = await import(new URL(`../wasm/lemmascope-${device}.js`, import.meta.url).href);
-  await bundle.default();
+  const binary = new URL(`../wasm/lemmascope-${device}_bg.wasm`, import.meta.url);
+  await bundle.default({ module_or_path: readLocal(binary) ?? binary });
   return bundle;
+}
+
+/**
+ * Reads a path or a `file:` URL in Node, whose `fetch` takes neither.
+ * @param {string | URL} url
+ * @returns {Promise<Uint8Array> | undefined} Nothing for other addresses, and in a browser.
+ */
+function readLocal(url) {
+  // Unlike an import, this does not trouble a bundler that builds for browsers.
+  const files = globalThis.process?.getBuiltinModule?.("node:fs/promises");
+  const address = String(url);
+  if (/^file:/i.test(address)) return files?.readFile(new URL(address));
+  // One letter before a colon is a Windows drive.
+  const isPath = !globalThis.location && !/^[a-z][a-z\d+.-]+:/i.test(address);
+  return isPath ? files?.readFile(address) : undefined;
 }
 
 /**
@@ -36,6 +52,11 @@ async function instantiate(device) {
  * @returns {Promise<Uint8Array>}
  */
 export async function download(url, onProgress) {
+  const local = await readLocal(url);
+  if (local) {
+    onProgress?.({ loaded: local.length, total: local.length });
+    return local;
+  }
   // The browser checks its copy with the server, so a wrong answer is never used again.
   const response = await fetch(url, { cache: "no-cache" });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);

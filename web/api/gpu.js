@@ -23,7 +23,9 @@ const waitingCalls = new Set();
  * @returns {Promise<"hardware" | "software" | "none">}
  */
 export async function findAdapter() {
-  const request = navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
+  const request = globalThis.navigator?.gpu?.requestAdapter({
+    powerPreference: "high-performance",
+  });
   const adapter = await request?.catch(() => null);
   if (!adapter) return "none";
   // Older browsers have the flag on the adapter itself.

@@ -1,4 +1,4 @@
-// Lemmascope's JavaScript interface. It works in a window and in a worker.
+// Lemmascope's JavaScript interface. It works in a window, in a worker and in Node.
 //
 //     const model = await load("models/en.safetensors");
 //     model.lemmatize("The wolves ran."); // [{ form: "The", lemma: "the", ... }, ...]
@@ -18,7 +18,7 @@ const WORDS_PER_CALL = 2000;
 
 /**
  * Downloads a model and makes it ready.
- * @param {string | URL} url The address of a model file.
+ * @param {string | URL} url The address of a model file, or in Node its path.
  * @param {object} [settings]
  * @param {Device | "auto"} [settings.device] Where `analyze` computes. With `"webgpu"`, a GPU that
  *   is missing or fails is an error. `"auto"` takes a hardware GPU while it works, else the CPU.

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { assertSameWords, launch, visit } from "./site.js";
 import { lemmatize } from "./trainer.js";
 
@@ -45,6 +46,18 @@ test("lemmatize and analyze give the command line's words, with UTF-16 offsets",
   }
   const { loaded, total } = await page.evaluate(() => window.progress);
   assert.equal(loaded, total);
+});
+
+test("Node loads a model from a path or a file URL, and gives the same words", async () => {
+  const { load } = await import("../../dist/api/index.js");
+  const path = "dist/models/en.safetensors";
+  const expected = lemmatize(path, TEXT);
+  for (const address of [path, pathToFileURL(path), pathToFileURL(path).href]) {
+    const model = await load(address, { device: "auto" });
+    assertSameWords(model.lemmatize(TEXT), expected, FIELDS);
+    model.free();
+  }
+  await assert.rejects(load("absent.safetensors"), /Cannot load absent.*no such file/);
 });
 
 test("a text of several batches loses no word", async (t) => {
