@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::as_read;
 use super::baseline::Lookup;
+use super::{as_read, threads};
 use crate::corpus::{Protocol, Sentence};
 use crate::predict::{Lemmatizer, Options, PredictError};
 
@@ -37,13 +37,12 @@ pub async fn predictions(
     protocol: Protocol,
 ) -> Result<Vec<Prediction>, PredictError> {
     let gold = as_read(lemmatizer, gold, protocol);
-    let forms: Vec<_> = gold.iter().map(Sentence::forms).collect();
-    let analyses = lemmatizer.analyze(&forms, &Options::default()).await?;
+    let analyses = threads::analyze(lemmatizer, &gold, &Options::default()).await?;
     let lookup = Lookup::new(lemmatizer.lexicon().entries(), protocol);
     let words = (gold.iter().enumerate())
         .flat_map(|(number, sentence)| sentence.words.iter().map(move |word| (number, word)));
     Ok(words
-        .zip(analyses.into_iter().flatten())
+        .zip(analyses)
         .filter(|((_, word), _)| protocol.keeps(word) && word.is_annotated())
         .map(|((sentence, word), analysis)| {
             let form = protocol.fold(&word.form);
