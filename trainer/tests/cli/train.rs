@@ -56,6 +56,32 @@ fn flags_reach_the_model() {
 }
 
 #[test]
+fn the_lematus_preset_brings_its_protocol_and_takes_any_context() {
+    let scratch = farm();
+    for (flags, expected) in [
+        (
+            "--context bpe",
+            [r#""protocol":"lematus""#, r#""units":"bpe""#],
+        ),
+        (
+            "--context words --protocol ud --pretrain 1",
+            [r#""protocol":"ud""#, r#""units":"words""#],
+        ),
+    ] {
+        scratch
+            .run(&format!("{TRAIN} --preset lematus --epochs 2 {flags}"))
+            .success();
+        let info = scratch.run("info m --json").json().to_string();
+        for part in expected.into_iter().chain([r#""tasks":["lemma"]"#]) {
+            assert!(info.contains(part), "{part} in {info}");
+        }
+    }
+    scratch
+        .run(&format!("{TRAIN} --preset lematus --epochs 2 --pretrain 2"))
+        .failure("`pretrain` must be below `epochs`");
+}
+
+#[test]
 fn one_seed_gives_one_file() {
     let scratch = farm();
     let model = |flags: &str| {
