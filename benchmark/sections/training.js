@@ -80,7 +80,8 @@ export async function train(contenders, report) {
  * @param {Report} report
  */
 export async function thesis(contenders, report) {
-  const { path } = contenders.text("en-train", unzip(contenders.treebank("thesis", "en", "train")));
+  // Hungarian windows and lemmas are the nearest in length to the baseline's random ones.
+  const { path } = contenders.text("hu-train", unzip(contenders.treebank("thesis", "hu", "train")));
   const { ours, torch } = await takeTurns(report.runs, {
     ours: () => contenders.library("train-thesis", path),
     torch: () => ({

@@ -151,12 +151,14 @@ export class Model {
 }
 
 /**
+ * Adds each analysis to its token.
  * @param {Token[][]} sentences
  * @param {Analysis[][]} analyses
  * @returns {Word[]}
  */
 function merge(sentences, analyses) {
+  // Spreading two objects into a third costs several times as much.
   return sentences.flatMap((tokens, sentence) =>
-    tokens.map((token, word) => ({ ...token, ...analyses[sentence][word] })),
+    tokens.map((token, word) => Object.assign(token, analyses[sentence][word])),
   );
 }
