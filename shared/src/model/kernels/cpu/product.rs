@@ -65,9 +65,9 @@ impl WithSimd for Product<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
         // The most rows and registers whose sums all stay in registers. WebAssembly gets those
-        // of the processor under it, so it has to assume few.
+        // of the processor under it, and V8 runs a taller tile at a third of the speed.
         let (rows, registers) = match S::REGISTER_COUNT {
-            _ if cfg!(target_family = "wasm") => (4, 2),
+            _ if cfg!(target_family = "wasm") => (2, 4),
             32.. => (6, 4),
             _ => (6, 2),
         };
