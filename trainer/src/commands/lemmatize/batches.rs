@@ -1,9 +1,9 @@
 //! Reads the inputs, one after another, in batches of sentences.
 
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use lemmascope::Device;
 use lemmascope::corpus::{ConlluReader, ReadError, Record, TableReader};
 use lemmascope::tokenize::{Layout, Tokenizer};
 
@@ -11,10 +11,13 @@ use super::text::TextReader;
 use super::{Args, Existing, InputArg};
 use crate::files::{Input, describe};
 
-/// The threads share this many words, so that a machine with more cores needs little more memory.
-const WORDS_UNDER_WAY: usize = 8000;
-/// Fewer words a batch waste the network's time, and more save none.
-const BATCH_WORDS: RangeInclusive<usize> = 500..=2000;
+/// On the CPU, fewer words a batch waste the network's time. More save none, but take memory and
+/// leave threads idle at the end of a short file.
+const CPU_WORDS: usize = 500;
+/// A GPU wants large batches. The threads share this many words, so that a machine with more cores
+/// needs little more memory.
+const GPU_WORDS_UNDER_WAY: usize = 8000;
+const GPU_WORDS: usize = 2000;
 /// After this much silence a batch is sent off as it is. No result depends on where batches end.
 const LULL: Duration = Duration::from_millis(2);
 
@@ -33,16 +36,25 @@ pub struct Batches<'a, I> {
     inputs: I,
     tokenizer: &'a Tokenizer,
     args: &'a Args,
+    /// How many words fill a batch.
+    size: usize,
     reader: Option<Reader>,
     failure: Option<anyhow::Error>,
 }
 
 impl<'a, I> Batches<'a, I> {
-    pub fn new(inputs: I, tokenizer: &'a Tokenizer, args: &'a Args) -> Self {
+    pub fn new(inputs: I, tokenizer: &'a Tokenizer, args: &'a Args, device: &Device) -> Self {
+        let size = match *device == Device::flex() {
+            true => CPU_WORDS,
+            false => {
+                (GPU_WORDS_UNDER_WAY / rayon::current_num_threads()).clamp(CPU_WORDS, GPU_WORDS)
+            }
+        };
         Self {
             inputs,
             tokenizer,
             args,
+            size,
             reader: None,
             failure: None,
         }
@@ -92,7 +104,7 @@ impl<I: Iterator<Item = Result<(Input, InputArg)>>> Iterator for Batches<'_, I> 
             Some(existing) => existing == Existing::Keep,
             None => matches!(reader, Reader::Table(_)),
         };
-        let outcome = reader.fill(&mut batch.records);
+        let outcome = reader.fill(&mut batch.records, self.size);
         batch.bytes_read = reader.input().take_bytes_read();
         match outcome {
             Ok(has_more) => self.reader = has_more.then_some(reader),
@@ -118,10 +130,9 @@ impl Reader {
     }
 
     /// Reads until the batch is full or the input pauses. Returns whether there may be more.
-    fn fill(&mut self, records: &mut Vec<Record>) -> Result<bool, ReadError> {
-        let share = WORDS_UNDER_WAY / rayon::current_num_threads();
+    fn fill(&mut self, records: &mut Vec<Record>, size: usize) -> Result<bool, ReadError> {
         let mut words = 0;
-        while words < share.clamp(*BATCH_WORDS.start(), *BATCH_WORDS.end()) {
+        while words < size {
             let record = match self {
                 Self::Conllu(reader) => reader.next(),
                 Self::Table(reader) => reader.next(),
