@@ -1,5 +1,7 @@
 //! Distinct strings, numbered in the order in which they came.
 
+use std::ops::Range;
+
 use hashbrown::HashTable;
 
 /// All the strings share one allocation, so a large table is quick to build and to drop.
@@ -7,7 +9,19 @@ use hashbrown::HashTable;
 pub struct Names {
     text: String,
     ends: Vec<usize>,
-    numbers: HashTable<u32>,
+    slots: HashTable<Slot>,
+}
+
+/// A name's number, and where its bytes are, which spares a search one trip to memory.
+struct Slot {
+    number: u32,
+    bytes: Range<u32>,
+}
+
+impl Slot {
+    fn name<'a>(&self, text: &'a str) -> &'a [u8] {
+        &text.as_bytes()[self.bytes.start as usize..self.bytes.end as usize]
+    }
 }
 
 /// The start of some strings to look for, hashed once for all of them.
@@ -21,28 +35,23 @@ impl<'a> Stem<'a> {
     pub fn new(text: &'a str) -> Self {
         Self {
             text,
-            state: absorb(0xcbf2_9ce4_8422_2325, text),
+            state: absorb(SEED, text.as_bytes()),
         }
-    }
-
-    /// The hash of the stem with this ending. The table picks a slot by the low bits, which a
-    /// product leaves the weakest.
-    fn hash(self, ending: &str) -> u64 {
-        let state = absorb(self.state, ending);
-        state ^ (state >> 32)
     }
 }
 
+const SEED: u64 = 0xcbf2_9ce4_8422_2325;
+
 /// A hash that goes byte by byte, as FNV does, and so can be resumed anywhere.
-fn absorb(state: u64, text: &str) -> u64 {
-    text.bytes().fold(state, |state, byte| {
+fn absorb(state: u64, bytes: &[u8]) -> u64 {
+    bytes.iter().fold(state, |state, &byte| {
         (state ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     })
 }
 
-fn slice<'a>(text: &'a str, ends: &[usize], number: usize) -> &'a str {
-    let start = number.checked_sub(1).map_or(0, |before| ends[before]);
-    &text[start..ends[number]]
+/// The table picks a slot by the low bits, which a product leaves the weakest.
+fn finish(state: u64) -> u64 {
+    state ^ (state >> 32)
 }
 
 impl Names {
@@ -50,7 +59,7 @@ impl Names {
         Self {
             text: String::with_capacity(8 * names),
             ends: Vec::with_capacity(names),
-            numbers: HashTable::with_capacity(names),
+            slots: HashTable::with_capacity(names),
         }
     }
 
@@ -59,7 +68,8 @@ impl Names {
     }
 
     pub fn get(&self, number: usize) -> &str {
-        slice(&self.text, &self.ends, number)
+        let start = number.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.text[start..self.ends[number]]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
@@ -73,26 +83,31 @@ impl Names {
     /// The number of the name that a stem and an ending spell.
     #[inline]
     pub fn find_joined(&self, stem: Stem, ending: &str) -> Option<usize> {
-        let is_spelled = |&number: &u32| {
-            let spelled = stem.text.bytes().chain(ending.bytes());
-            let name = self.get(number as usize);
-            name.len() == stem.text.len() + ending.len() && spelled.eq(name.bytes())
+        let is_spelled = |slot: &Slot| {
+            let (name, spelled) = (
+                slot.name(&self.text),
+                stem.text.bytes().chain(ending.bytes()),
+            );
+            name.len() == stem.text.len() + ending.len() && spelled.eq(name.iter().copied())
         };
-        let number = self.numbers.find(stem.hash(ending), is_spelled)?;
-        Some(*number as usize)
+        let hash = finish(absorb(stem.state, ending.as_bytes()));
+        Some(self.slots.find(hash, is_spelled)?.number as usize)
     }
 
     /// The name's number, which for a new name is the number of names before it.
     pub fn insert(&mut self, name: &str) -> usize {
         let stem = Stem::new(name);
         self.find_joined(stem, "").unwrap_or_else(|| {
-            let number = self.len();
+            let (number, start) = (self.len(), self.text.len());
             self.text.push_str(name);
             self.ends.push(self.text.len());
-            let rehash =
-                |&own: &u32| Stem::new(slice(&self.text, &self.ends, own as usize)).hash("");
-            let short = u32::try_from(number).expect("a lexicon has under four billion names");
-            self.numbers.insert_unique(stem.hash(""), short, rehash);
+            let short = |long| u32::try_from(long).expect("a lexicon has under 4 GB of text");
+            let slot = Slot {
+                number: short(number),
+                bytes: short(start)..short(self.text.len()),
+            };
+            let rehash = |slot: &Slot| finish(absorb(SEED, slot.name(&self.text)));
+            self.slots.insert_unique(finish(stem.state), slot, rehash);
             number
         })
     }

@@ -127,8 +127,7 @@ impl Rhymes {
     }
 
     /// The rows of the word itself, or an empty range where they would be.
-    fn place(&self, word: &str) -> Range<usize> {
-        let key = key(word);
+    fn place(&self, word: &str, key: u64) -> Range<usize> {
         let mut start = self.keys.partition_point(|&other| other < key);
         if self.keys.get(start) != Some(&key) {
             return start..start;
@@ -146,10 +145,21 @@ impl Rhymes {
 
     /// The nearest rhymes of a word, without the word itself.
     pub fn of(&self, word: &str) -> impl Iterator<Item = Rhyme<'_>> + use<'_> {
-        let Range { start, end } = self.place(word);
+        let key = key(word);
+        let Range { start, end } = self.place(word, key);
+        // A key is padded with zeros, and so cannot tell them from a word's own.
+        let has_zeros = word.contains('\0');
         let shared_with = |at: Option<usize>| {
-            let span = at.and_then(|at| self.spans.get(at));
-            span.map_or(0, |span| shares(self.word(span), word))
+            let Some(at) = at.filter(|&at| at < self.keys.len()) else {
+                return 0;
+            };
+            // Mostly the keys tell, and the other word need not be fetched from memory.
+            let bytes = (self.keys[at] ^ key).leading_zeros() as usize / 8;
+            if bytes == 8 || has_zeros {
+                return shares(self.word(&self.spans[at]), word);
+            }
+            let ending = word.ceil_char_boundary(word.len().saturating_sub(bytes));
+            word[ending..].chars().count() as u8
         };
         let before = self.rows[start.saturating_sub(REACH)..start].iter().rev();
         let before = before.scan(shared_with(start.checked_sub(1)), |next, row| {
