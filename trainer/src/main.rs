@@ -23,7 +23,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    match device::guard(|| Cli::parse().command.run()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<terminal::ClosedPipe>() => ExitCode::SUCCESS,
         Err(error) => {

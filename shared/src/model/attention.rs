@@ -2,7 +2,7 @@
 
 use burn::tensor::Tensor;
 
-use super::kernels::{Align, Mix, Primitive};
+use super::kernels::{Align, Mix, Primitive, zeros};
 use super::layers::Linear;
 use super::sequences::Reach;
 use super::weights::{MissingWeight, Role, Store};
@@ -34,6 +34,12 @@ impl Attention {
         self.key.forward(annotations)
     }
 
+    /// `W_a` and `v`.
+    #[cfg(all(feature = "gpu", feature = "train"))]
+    pub fn query_layer(&self) -> [Tensor<2>; 2] {
+        [self.query.weight.clone(), self.score.clone()]
+    }
+
     /// `α`, `[queries, source]`. A `prior` of that shape is added to the scores.
     pub fn weights(
         &self,
@@ -42,7 +48,7 @@ impl Attention {
         reach: &Reach,
         prior: Option<Tensor<2>>,
     ) -> Tensor<2> {
-        let prior = prior.unwrap_or_else(|| Tensor::zeros(reach.shape(), &keys.device()));
+        let prior = prior.unwrap_or_else(|| zeros(reach.shape(), &keys.device()));
         Align(reach.clone()).apply([self.query.forward(states), keys, self.score.clone(), prior])
     }
 }

@@ -1,8 +1,10 @@
 //! The copy gate, which lets a decoder write characters that it has never seen.
 
-use burn::tensor::activation::softmax;
 use burn::tensor::{IndexingUpdateOp, Tensor};
 
+#[cfg(feature = "gpu")]
+use super::kernels::gpu::{self, Kernel};
+use super::kernels::softmax;
 use super::layers::Linear;
 use super::memory::Source;
 use super::tensors::indices;
@@ -30,29 +32,26 @@ impl CopyGate {
         sources: impl Iterator<Item = &'a Source> + Clone,
     ) -> Tensor<2> {
         let (shape @ [count, source], device) = (attention.dims(), attention.device());
-        let gate = softmax(self.gate.forward(output), 1); // [rows, 4]
+        let gate = softmax(self.gate.forward(output)); // [rows, 4]
+        let extensions = sources.clone().map(|source| source.extension.size());
+        let extension = extensions.max().unwrap_or(0);
+        // Padding has no attention, so the symbol that it points to gains nothing.
+        let symbols: Vec<_> = sources
+            .flat_map(|read| (0..source).map(|at| read.copies.get(at).copied().unwrap_or_default()))
+            .collect();
+        #[cfg(feature = "gpu")]
+        if gpu::computes(&device) {
+            let width = generated.dims()[1] + extension;
+            return gpu::Copying { symbols, width }.launch([gate, generated, attention]);
+        }
         let mut mixture = generated * gate.clone().narrow(1, 0, 1);
-        let extension = sources
-            .clone()
-            .map(|source| source.extension.size())
-            .max()
-            .unwrap_or(0);
         if extension > 0 {
             mixture = Tensor::cat(vec![mixture, Tensor::zeros([count, extension], &device)], 1);
         }
         for way in 0..3 {
-            // Padding has no attention, so the symbol that it points to gains nothing.
-            let symbols = sources.clone().flat_map(|read| {
-                (0..source)
-                    .map(move |position| read.copies.get(position).map_or(0, |copies| copies[way]))
-            });
+            let written = indices(symbols.iter().map(|copies| copies[way]), &device);
             let copied = attention.clone() * gate.clone().narrow(1, 1 + way, 1);
-            mixture = mixture.scatter(
-                1,
-                indices(symbols, &device).reshape(shape),
-                copied,
-                IndexingUpdateOp::Add,
-            );
+            mixture = mixture.scatter(1, written.reshape(shape), copied, IndexingUpdateOp::Add);
         }
         mixture
     }

@@ -108,6 +108,12 @@ impl Dropout {
 pub struct Mask(Option<Tensor<2>>);
 
 impl Mask {
+    /// The masks, `[examples, width]`, unless nothing is dropped.
+    #[cfg(all(feature = "gpu", feature = "train"))]
+    pub fn values(&self) -> Option<Tensor<2>> {
+        self.0.clone()
+    }
+
     /// Masks each row with the mask of the example that it belongs to.
     pub fn apply(&self, input: Tensor<2>, examples: &[usize]) -> Tensor<2> {
         match &self.0 {

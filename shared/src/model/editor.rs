@@ -10,13 +10,13 @@
 //! It costs less than one letter of the decoder, which is left with the words that it is unsure of.
 
 use burn::tensor::Tensor;
-use burn::tensor::activation::softmax;
 
 use super::attention::Attention;
 use super::config::EditorConfig;
 use super::decoder::MemoryWidths;
 use super::dropout::Dropout;
 use super::edit::Capitals;
+use super::kernels::{join, softmax};
 use super::layers::{Linear, tanh};
 use super::memory::Memory;
 use super::tensors::rows;
@@ -69,7 +69,7 @@ impl Editor {
         let evidence = [memory.summaries.clone()]
             .into_iter()
             .chain(memory.guidance.clone());
-        let queries = tanh(self.query.forward(Tensor::cat(evidence.collect(), 1)));
+        let queries = tanh(self.query.forward(join(evidence, 1)));
         let keys = self.attention.keys(memory.annotations.clone());
         let reach = memory.reach(&Vec::from_iter(0..memory.sources.len()));
         Editing {
@@ -89,11 +89,11 @@ impl Editing<'_> {
         let (examples, positions): (Vec<_>, Vec<_>) = (cuts.iter())
             .map(|&(example, piece)| (example, memory.sequences.span(example).start + piece))
             .unzip();
-        let evidence = vec![
+        let evidence = [
             rows(self.queries.clone(), &examples),
             rows(memory.annotations.clone(), &positions),
         ];
-        let output = dropout.apply(tanh(editor.output.forward(Tensor::cat(evidence, 1)))); // o: [cuts, hidden]
-        [&editor.endings, &editor.capitals].map(|layer| softmax(layer.forward(output.clone()), 1))
+        let output = dropout.apply(tanh(editor.output.forward(join(evidence, 1)))); // o: [cuts, hidden]
+        [&editor.endings, &editor.capitals].map(|layer| softmax(layer.forward(output.clone())))
     }
 }

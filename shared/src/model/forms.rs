@@ -8,6 +8,7 @@ use super::config::SentenceConfig;
 use super::dropout::Dropout;
 use super::gru::BiGru;
 use super::input::{MAX_WORD, readable};
+use super::kernels::join;
 use super::layers::{Embedding, Linear};
 use super::lookup::{Lookup, distinct};
 use super::memory::{Piece, Source};
@@ -90,11 +91,11 @@ impl FormEncoder {
         let (firsts, lasts): (Vec<_>, Vec<_>) = (sequences.spans())
             .map(|span| (span.start, span.end - 1))
             .unzip();
-        let ends = vec![
+        let ends = [
             rows(rightward.clone(), &lasts),
             rows(leftward.clone(), &firsts),
         ];
-        let spelled = Tensor::cat(ends, 1); // [forms, 2 * hidden]
+        let spelled = join(ends, 1); // [forms, 2 * hidden]
 
         // 2. What the lexicon knows of the form and its kin, and a common form's own embedding.
         let shape = [forms.len(), Profile::width(vocabulary.tags.len())];
@@ -113,7 +114,7 @@ impl FormEncoder {
         Forms {
             sources,
             sequences,
-            annotations: Tensor::cat(vec![rightward, leftward], 1),
+            annotations: join([rightward, leftward], 1),
             vectors: spelled + self.profile.forward(hints) + self.recall.forward(remembered),
         }
     }
@@ -138,7 +139,9 @@ impl FormEncoder {
             (letter, usize::from(typed != lower))
         }));
         let (letters, capitals): (Vec<_>, Vec<_>) = kinds.into_iter().unzip();
-        let embedded = self.letters.forward(&letters) + self.capitals.forward(&capitals);
+        let embedded = self
+            .capitals
+            .add_to(self.letters.forward(&letters), &capitals);
         dropout.apply_to_each(Lookup::new(embedded, &index))
     }
 }

@@ -6,7 +6,7 @@ use burn::tensor::Tensor;
 
 use super::dropout::{Dropout, Mask};
 pub use super::kernels::Direction;
-use super::kernels::{Affine, Primitive, Scan};
+use super::kernels::{Affine, Primitive, Scan, columns, join, zeros};
 use super::lookup::{Lookup, distinct};
 use super::sequences::Sequences;
 use super::tensors::rows;
@@ -36,7 +36,7 @@ pub struct GruMasks(Option<Masks>);
 struct Masks {
     /// Each with the columns of the weight and of the bias that it feeds.
     inputs: [(Mask, [Tensor<2>; 2]); 2],
-    states: [Vec<f32>; 2],
+    states: Arc<[Vec<f32>; 2]>,
 }
 
 impl Gru {
@@ -50,12 +50,12 @@ impl Gru {
         let input_weight = store.get(scope, "input", [input, 3 * hidden], gates)?;
         let state_weight = store.get(scope, "state", [hidden, 3 * hidden], gates)?;
         let bias = store.get(scope, "bias", [1, 3 * hidden], Role::Constant(&[]))?;
-        let zeros = Tensor::zeros([1, hidden], &bias.device());
+        let zeros = zeros([1, hidden], &bias.device());
         let (input_bias, state_bias) = match placement {
             CandidateBias::Outside => (bias, zeros),
             CandidateBias::InsideReset => (
-                Tensor::cat(vec![bias.clone().narrow(1, 0, 2 * hidden), zeros], 1),
-                bias.narrow(1, 2 * hidden, hidden),
+                join([columns(bias.clone(), 0, 2 * hidden), zeros], 1),
+                columns(bias, 2 * hidden, hidden),
             ),
         };
         Ok(Self {
@@ -77,11 +77,11 @@ impl Gru {
         let mut state_mask = || dropout.draw_bayesian(examples * hidden);
         let states = state_mask().zip(state_mask());
         GruMasks(states.map(|states| Masks {
-            states: states.into(),
+            states: Arc::new(states.into()),
             inputs: [(0, 2 * hidden), (2 * hidden, hidden)].map(|(first, width)| {
                 let layer = [&self.input_weight, &self.input_bias];
-                let columns = layer.map(|whole| whole.clone().narrow(1, first, width));
-                (dropout.bayesian_mask([examples, input], &device), columns)
+                let block = layer.map(|whole| columns(whole.clone(), first, width));
+                (dropout.bayesian_mask([examples, input], &device), block)
             }),
         }))
     }
@@ -95,16 +95,28 @@ impl Gru {
         dropout: &mut Dropout,
     ) -> Tensor<2> {
         let masks = self.masks(sequences.count(), dropout);
-        let start = Tensor::zeros(
+        let start = zeros(
             [sequences.count(), self.hidden()],
             &inputs.distinct.device(),
         );
-        let projected = self.project(inputs, &masks, &sequences.owners());
+        self.read_from(start, inputs, sequences, direction, &masks)
+    }
+
+    /// The same from a state for each sequence.
+    pub fn read_from(
+        &self,
+        start: Tensor<2>,
+        inputs: Lookup,
+        sequences: &Sequences,
+        direction: Direction,
+        masks: &GruMasks,
+    ) -> Tensor<2> {
+        let projected = self.project(inputs, masks, &sequences.owners());
         let scan = Scan {
             sequences: sequences.clone(),
             direction,
             rows: projected.index,
-            masks: masks.0.map(|masks| Arc::new(masks.states)),
+            masks: masks.0.as_ref().map(|masks| masks.states.clone()),
         };
         scan.apply([
             projected.distinct,
@@ -132,7 +144,7 @@ impl Gru {
                 bias.clone(),
             ])
         });
-        Lookup::new(Tensor::cat(blocks.collect(), 1), &index)
+        Lookup::new(join(blocks, 1), &index)
     }
 
     /// Advances each row of `state` by one step, given its [projected](Self::project) input.
@@ -163,6 +175,33 @@ impl Gru {
             self.state_weight.clone(),
             self.state_bias.clone(),
         ])
+    }
+}
+
+/// What a kernel needs to run a GRU among other layers.
+#[cfg(all(feature = "gpu", feature = "train"))]
+impl Gru {
+    /// `W` and its bias.
+    pub fn input_layer(&self) -> [Tensor<2>; 2] {
+        [self.input_weight.clone(), self.input_bias.clone()]
+    }
+
+    /// `U` and the bias inside the reset gate.
+    pub fn state_layer(&self) -> [Tensor<2>; 2] {
+        [self.state_weight.clone(), self.state_bias.clone()]
+    }
+}
+
+#[cfg(all(feature = "gpu", feature = "train"))]
+impl GruMasks {
+    /// The two masks of the state and then the two of the input, each with a row for each example.
+    pub fn values(&self) -> Option<[Tensor<2>; 4]> {
+        let Masks { inputs, states } = self.0.as_ref()?;
+        let (gates, candidate) = (inputs[0].0.values()?, inputs[1].0.values()?);
+        let shape = [gates.dims()[0], states[0].len() / gates.dims()[0]];
+        let state =
+            |index: usize| super::tensors::matrix(states[index].clone(), shape, &gates.device());
+        Some([state(0), state(1), gates, candidate])
     }
 }
 

@@ -2,7 +2,7 @@
 
 use burn::tensor::Tensor;
 
-use super::kernels::{Affine, Primitive, Tanh};
+use super::kernels::{Affine, Primitive, Tanh, add_rows};
 use super::lookup::{Lookup, distinct};
 use super::tensors::rows;
 use super::weights::{MissingWeight, Role, Store};
@@ -20,7 +20,7 @@ pub fn sigmoid(input: Tensor<2>) -> Tensor<2> {
 /// `W x + b` for each row `x`.
 #[derive(Clone)]
 pub struct Linear {
-    weight: Tensor<2>,
+    pub weight: Tensor<2>,
     bias: Option<Tensor<2>>,
 }
 
@@ -76,7 +76,12 @@ impl Embedding {
         rows(self.table.clone(), indices)
     }
 
-    /// The same, for indices that repeat.
+    /// The same, added to the rows of `input`.
+    pub fn add_to(&self, input: Tensor<2>, indices: &[usize]) -> Tensor<2> {
+        add_rows(input, self.table.clone(), indices)
+    }
+
+    /// The vectors of indices that repeat.
     pub fn look_up(&self, indices: impl IntoIterator<Item = usize>) -> Lookup {
         let (indices, index) = distinct(indices);
         Lookup::new(self.forward(&indices), &index)

@@ -6,6 +6,7 @@
 
 use burn::tensor::Tensor;
 
+use super::kernels::{Affine, Primitive};
 use super::tensors::rows;
 use super::weights::{MissingWeight, Role, Store};
 
@@ -47,7 +48,7 @@ impl LocationPrior {
     /// The prior for `count` rows, `[rows, source]`. Before the first step, attention is at `<w>`.
     pub fn scores(moves: Tensor<2>, previous: Option<Tensor<2>>, count: usize) -> Tensor<2> {
         match previous {
-            Some(attention) => attention.matmul(moves),
+            Some(attention) => Affine.apply([attention, moves]),
             None => rows(moves, &vec![0; count]),
         }
     }

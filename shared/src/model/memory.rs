@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use burn::tensor::Tensor;
 
+use super::kernels::join;
 use super::layers::{Linear, tanh};
 use super::sequences::{Reach, Sequences};
 use super::tensors::rows;
@@ -99,7 +100,7 @@ impl Encoded {
         let guidance = self.guide.as_ref().map(|Guide { layer, beliefs }| {
             let beliefs = beliefs.clone().map(|beliefs| rows(beliefs, words));
             let evidence = [summaries.clone()].into_iter().chain(beliefs);
-            tanh(layer.forward(Tensor::cat(evidence.collect(), 1)))
+            tanh(layer.forward(join(evidence, 1)))
         });
         Memory {
             sources: words.iter().map(|&word| self.source(word)).collect(),

@@ -1,7 +1,5 @@
 //! The default model's encoder, which reads each distinct form once and then the sentence.
 
-use burn::tensor::Tensor;
-
 use super::cache::FormCache;
 use super::config::SentenceConfig;
 use super::decoder::MemoryWidths;
@@ -9,6 +7,7 @@ use super::dropout::Dropout;
 use super::forms::{Form, FormEncoder};
 use super::gru::BiGru;
 use super::input::Input;
+use super::kernels::join;
 use super::layers::Linear;
 use super::lookup::{Lookup, distinct};
 use super::memory::{Encoded, Guide};
@@ -105,7 +104,7 @@ impl SentenceEncoder {
         let sentences = Sequences::from_lengths(inputs.iter().map(|input| input.words.len()));
         let mut read = |layer: &BiGru, input: Lookup| {
             let states = layer.read(dropout.apply_to_each(input), &sentences, dropout);
-            Tensor::cat(states.into(), 1)
+            join(states, 1)
         };
         let first = read(&self.words[0], words.clone());
         let contexts = (self.words[1..].iter()).fold(first, |below, layer| {
@@ -116,7 +115,7 @@ impl SentenceEncoder {
             annotations: dropout.apply(forms.annotations),
             sequences: forms.sequences,
             source_of_word,
-            summaries: dropout.apply(Tensor::cat(vec![words.clone().expand(), contexts], 1)),
+            summaries: dropout.apply(join([words.clone().expand(), contexts], 1)),
             guide: None,
         };
 

@@ -39,6 +39,12 @@ impl Sequences {
         self.bounds[self.count()]
     }
 
+    /// Where each sequence begins, and then where the last ends.
+    #[cfg(feature = "gpu")]
+    pub fn bounds(&self) -> &[usize] {
+        &self.bounds
+    }
+
     /// The rows of one sequence.
     pub fn span(&self, sequence: usize) -> Range<usize> {
         self.bounds[sequence]..self.bounds[sequence + 1]

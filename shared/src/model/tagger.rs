@@ -4,10 +4,10 @@
 use std::ops::Range;
 
 use burn::tensor::Tensor;
-use burn::tensor::activation::softmax;
 
 use super::attention::{Attention, weighted_sum};
 use super::config::SentenceConfig;
+use super::kernels::{join, softmax};
 use super::layers::{Embedding, Linear, sigmoid};
 use super::lookup::Lookup;
 use super::memory::Encoded;
@@ -92,7 +92,7 @@ impl Tagger {
         let own = |word: usize| encoded.sequences.span(encoded.source_of_word[word]);
 
         // The values are the characters, then the words.
-        let values = Tensor::cat(vec![encoded.annotations.clone(), words.distinct.clone()], 0);
+        let values = join([encoded.annotations.clone(), words.distinct.clone()], 0);
         let after_characters = |side: Range<usize>| side.map(|word| characters + words.find(word));
         let value_reach = Reach::new(
             each_word().map(|(word, [before, after])| {
@@ -116,21 +116,23 @@ impl Tagger {
             before.chain(own(word)).chain(after)
         });
         let key_reach = Reach::new(key_reach, width);
-        let keys =
-            rows(self.attention.keys(values.clone()), &key_rows) + self.offsets.forward(&offsets);
+        let keys = self.offsets.add_to(
+            rows(self.attention.keys(values.clone()), &key_rows),
+            &offsets,
+        );
 
         let attention = self
             .attention
             .weights(encoded.summaries.clone(), keys, &key_reach, None);
         let attended = weighted_sum(attention.clone(), values, &value_reach); // [words, annotation]
-        let evidence = Tensor::cat(vec![encoded.summaries.clone(), attended], 1);
+        let evidence = join([encoded.summaries.clone(), attended], 1);
         let tags = self.tags.forward(evidence.clone());
         let features = self.features.as_ref().map(|layer| layer.forward(evidence));
-        let beliefs = [softmax(tags.clone().detach(), 1)]
+        let beliefs = [softmax(tags.clone().detach())]
             .into_iter()
             .chain(features.clone().map(|features| sigmoid(features.detach())));
         Tagging {
-            beliefs: Tensor::cat(beliefs.collect(), 1),
+            beliefs: join(beliefs, 1),
             tags,
             features,
             attention,

@@ -1,6 +1,6 @@
 //! Moving numbers between the host and a device. Every tensor in the model is a matrix.
 
-use burn::tensor::{Device, ExecutionError, Int, Tensor, TensorData};
+use burn::tensor::{Device, ExecutionError, Int, Tensor, TensorData, Transaction};
 
 use super::kernels::{Gather, Primitive};
 
@@ -34,15 +34,28 @@ pub struct Table {
 }
 
 impl Table {
-    /// Waits for the device and reads the matrix.
-    pub async fn read(tensor: Tensor<2>) -> Result<Self, ExecutionError> {
-        let [_, width] = tensor.dims();
-        let values = tensor
-            .into_data_async()
+    /// Waits for the device, once, and reads the matrices.
+    pub async fn read_all(
+        tensors: impl IntoIterator<Item = Tensor<2>>,
+    ) -> Result<Vec<Self>, ExecutionError> {
+        let reading = tensors
+            .into_iter()
+            .fold(Transaction::default(), Transaction::register);
+        let table = |data: TensorData| Self {
+            width: data.shape()[1],
+            values: data.try_into_vec().expect("the model computes in f32"),
+        };
+        Ok(reading
+            .execute_async()
             .await?
-            .try_into_vec()
-            .expect("the model computes in f32");
-        Ok(Self { values, width })
+            .into_iter()
+            .map(table)
+            .collect())
+    }
+
+    /// The same for one.
+    pub async fn read(tensor: Tensor<2>) -> Result<Self, ExecutionError> {
+        Ok(Self::read_all([tensor]).await?.remove(0))
     }
 
     /// One row.

@@ -17,6 +17,7 @@ use super::decoder::MemoryWidths;
 use super::dropout::Dropout;
 use super::gru::{BiGru, CandidateBias, Direction, Gru};
 use super::input::Input;
+use super::kernels::join;
 use super::layers::Embedding;
 use super::memory::{Encoded, Source};
 use super::sequences::{Reach, Sequences};
@@ -106,7 +107,7 @@ impl WindowEncoder {
             + self
                 .over_leftward
                 .read(b.into(), &sequences, Direction::LeftToRight, dropout);
-        let annotations = Tensor::cat(vec![top_b, top_a], 1); // [positions, 2 * hidden]
+        let annotations = join([top_b, top_a], 1); // [positions, 2 * hidden]
 
         Encoded {
             source_of_word: (0..sources.len()).collect(),

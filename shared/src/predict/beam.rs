@@ -84,7 +84,10 @@ pub async fn read(probabilities: Tensor<2>) -> Result<Table, PredictError> {
 
 /// The same, where only the first `width` columns of a row add up to 1.
 pub async fn read_with_more(rows: Tensor<2>, width: usize) -> Result<Table, PredictError> {
-    let table = Table::read(rows).await?;
+    check(Table::read(rows).await?, width)
+}
+
+fn check(table: Table, width: usize) -> Result<Table, PredictError> {
     if (table.row(0)[..width].iter().sum::<f32>() - 1.0).abs() < 0.01 {
         Ok(table)
     } else {
@@ -130,12 +133,11 @@ impl Search<'_> {
         let mut previous: Option<Vec<Symbol>> = None;
         loop {
             let (next, emission) = decoding.step(state, previous.as_deref());
-            let attention = if self.trace {
-                Some(Table::read(emission.attention.clone()).await?)
-            } else {
-                None
-            };
-            let probabilities = read(decoding.probabilities(emission)).await?;
+            let attention = self.trace.then(|| emission.attention.clone());
+            let probabilities = decoding.probabilities(emission);
+            let [_, symbols] = probabilities.dims();
+            let mut tables = Table::read_all([probabilities].into_iter().chain(attention)).await?;
+            let (probabilities, attention) = (check(tables.remove(0), symbols)?, tables.pop());
 
             let (mut first_row, mut parents) = (0, Vec::new());
             for beam in beams.iter_mut().filter(|beam| !beam.live.is_empty()) {

@@ -5,6 +5,7 @@ use super::batch::Batch;
 use super::beam::{Output, read};
 use crate::model::dropout::Dropout;
 use crate::model::edit::{Capitals, Edit};
+use crate::model::kernels::join;
 use crate::model::tensors::Table;
 use crate::model::vocabulary::Vocabulary;
 
@@ -58,7 +59,7 @@ impl Batch<'_> {
             true => Table::default(),
             false => {
                 let parts = editing.complete(&completed, &mut Dropout::default());
-                Table::read(burn::tensor::Tensor::cat(parts.into(), 1)).await?
+                Table::read(join(parts, 1)).await?
             }
         };
         Ok(Some(Opinions {

@@ -7,7 +7,7 @@ use super::Trainer;
 use super::data::words;
 use super::lessons::{Course, deal, length};
 use super::loss::Pass;
-use super::trainer::read;
+use super::trainer::read_sum;
 use crate::corpus::Sentence;
 use crate::evaluate::{Accuracy, evaluate_with};
 use crate::model::dropout::Dropout;
@@ -43,7 +43,7 @@ impl Trainer {
         if losses.is_empty() {
             Ok(None)
         } else {
-            read(Tensor::cat(losses, 0).sum()).await.map(Some)
+            read_sum(losses).await.map(Some)
         }
     }
 

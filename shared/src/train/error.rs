@@ -21,6 +21,9 @@ pub enum TrainError {
     /// The loss is no longer a number.
     #[error("training diverged in epoch {0}: lower the learning rate")]
     Diverged(usize),
+    /// The device reported no error, but [`rehearse`](super::rehearse) found it wrong.
+    #[error("the GPU's results differ from the CPU's: update its driver, or use the CPU")]
+    Miscalculation,
     /// The checkpoint is not this run's.
     #[error("the checkpoint was made with other data or settings")]
     OtherRun,

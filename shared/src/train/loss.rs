@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use burn::tensor::Tensor;
-use burn::tensor::activation::{log_sigmoid, log_softmax};
 use rand::RngExt;
 
 use super::lessons::Lesson;
@@ -11,6 +10,7 @@ use crate::model::MAX_WORD;
 use crate::model::dropout::Dropout;
 use crate::model::edit::Edit;
 use crate::model::input::Input;
+use crate::model::kernels::{Loss, filled};
 use crate::model::memory::Encoded;
 use crate::model::network::Network;
 use crate::model::tagger::Tagging;
@@ -135,7 +135,9 @@ impl Pass<'_> {
             return None;
         }
         let (decoding, state) = decoder.begin(encoded.memory(&picked), &mut self.dropout);
-        Some(-(decoding.force(state, &targets) + 1e-12).log().sum() / picked.len() as f32)
+        let likelihoods = decoding.force(state, &targets);
+        let right = filled(1.0, likelihoods.dims(), &likelihoods.device());
+        Some(Loss::Likelihood.total(likelihoods, right) / picked.len() as f32)
     }
 
     /// Cross-entropy of the cut, the ending and the capitals, averaged over words.
@@ -156,18 +158,16 @@ impl Pass<'_> {
         let editing = editor.begin(encoded.memory(&picked));
         let cuts: Vec<_> = edits.iter().map(Edit::piece).enumerate().collect();
         let [endings, capitals] = editing.complete(&cuts, &mut self.dropout);
-        let share = |choices: Tensor<2>, is_right: fn(&Edit, usize) -> bool| {
+        let loss = |choices: Tensor<2>, is_right: fn(&Edit, usize) -> bool| {
             let (shape @ [_, width], device) = (choices.dims(), choices.device());
             let right = (edits.iter())
                 .flat_map(|edit| (0..width).map(move |choice| f32::from(is_right(edit, choice))));
-            (choices * matrix(right.collect(), shape, &device)).sum_dim(1)
+            Loss::Likelihood.total(choices, matrix(right.collect(), shape, &device))
         };
-        let shares = vec![
-            share(editing.cuts, |edit, piece| piece == edit.piece()),
-            share(endings, |edit, ending| ending == edit.ending),
-            share(capitals, |edit, way| edit.capitals[way]),
-        ];
-        Some(-(Tensor::cat(shares, 0) + 1e-12).log().sum() / picked.len() as f32)
+        let sum = loss(editing.cuts, |edit, piece| piece == edit.piece())
+            + loss(endings, |edit, ending| ending == edit.ending)
+            + loss(capitals, |edit, way| edit.capitals[way]);
+        Some(sum / picked.len() as f32)
     }
 
     /// The lexicon answers for frequent forms, so the default model's decoders spend their time
@@ -195,37 +195,20 @@ fn tagging_loss(tagging: &Tagging, words: &[(&Lesson, usize)]) -> Option<Tensor<
         })
     };
     let targets = gold().flat_map(|gold| (0..tags).map(move |tag| target(gold, tag)));
-    let mut loss =
-        -(log_softmax(tagging.tags.clone(), 1) * matrix(targets.collect(), shape, &device)).sum();
+    let targets = matrix(targets.collect(), shape, &device);
+    let mut loss = Loss::CrossEntropy.total(tagging.tags.clone(), targets);
 
     if let Some(logits) = &tagging.features {
-        // −log σ(x) for a feature that is present, and −log σ(−x) for one that is not.
         let shape @ [_, features] = logits.dims();
-        let gold = || {
-            words
-                .iter()
-                .map(|&(lesson, word)| lesson.features[word].as_ref())
-        };
-        let signs = gold().flat_map(|gold| {
-            (0..features).map(move |feature| {
-                if gold.is_some_and(|gold| gold.contains(&feature)) {
-                    1.0
-                } else {
-                    -1.0
-                }
+        let targets = words.iter().flat_map(|&(lesson, word)| {
+            (0..features).map(move |feature| match &lesson.features[word] {
+                Some(gold) if gold.contains(&feature) => FEATURE_WEIGHT,
+                Some(_) => -FEATURE_WEIGHT,
+                None => 0.0,
             })
         });
-        let weights = matrix(
-            gold()
-                .map(|gold| FEATURE_WEIGHT * f32::from(gold.is_some()))
-                .collect(),
-            [words.len(), 1],
-            &device,
-        );
-        loss = loss
-            - (log_sigmoid(logits.clone() * matrix(signs.collect(), shape, &device)).sum_dim(1)
-                * weights)
-                .sum();
+        let targets = matrix(targets.collect(), shape, &device);
+        loss = loss + Loss::Logistic.total(logits.clone(), targets);
     }
     Some(loss / tagged as f32)
 }

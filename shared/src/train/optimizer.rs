@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use burn::tensor::Tensor;
-use rayon::prelude::*;
 
 use super::{Recipe, Rule};
-use crate::model::kernels::{Adam, squared_norm};
+use crate::model::kernels::{Adam, map_on, squared_norm};
 use crate::model::weights::Weights;
 
 /// What the optimizer remembers of each weight that has had a gradient.
@@ -22,13 +21,10 @@ pub struct Optimizer {
 impl Optimizer {
     /// Moves the weights that have a gradient. The decoder of a task that sat this step out stays.
     pub fn step(&mut self, weights: &mut Weights, gradients: Weights, recipe: &Recipe, rate: f64) {
-        let squares: Vec<_> = (gradients.par_iter())
-            .map(|(_, gradient)| squared_norm(gradient.clone()))
-            .collect();
-        if squares.is_empty() {
+        if gradients.is_empty() {
             return;
         }
-        let norm = Tensor::cat(squares, 0).sum_dim(0).sqrt();
+        let norm = squared_norm(&Vec::from_iter(gradients.values())).sqrt();
         let scale = (norm / recipe.clip).clamp_min(1.0).recip();
 
         // Each matrix is taken out of its map, so that it has one owner and can change in place.
@@ -49,15 +45,17 @@ impl Optimizer {
             (name, adam, [weight, first, second], gradient)
         };
         let work: Vec<_> = gradients.into_iter().map(take).collect();
-        let moved: Vec<_> = (work.into_par_iter())
-            .map(|(name, adam, state, gradient)| match recipe.optimizer {
+        let moved = map_on(
+            &scale.device(),
+            work,
+            |(name, adam, state, gradient)| match recipe.optimizer {
                 Rule::Adam => (name, adam.apply(state, gradient, scale.clone())),
                 Rule::Adadelta => (
                     name,
                     adadelta(state, gradient * scale.clone(), recipe, rate as f32),
                 ),
-            })
-            .collect();
+            },
+        );
         for (name, [weight, first, second]) in moved {
             self.moments[0].insert(name.clone(), first);
             self.moments[1].insert(name.clone(), second);

@@ -15,6 +15,7 @@ use crate::evaluate::{Accuracy, as_read};
 use crate::lexicon::{self, Lexicon};
 use crate::model::EncoderConfig;
 use crate::model::network::Network;
+use crate::model::tensors::Table;
 use crate::model::weights::{Initialization, Store, Weights};
 use crate::predict::{Lemmatizer, PredictError, Task};
 use crate::random::generator;
@@ -246,7 +247,8 @@ impl Trainer {
         self.batches.clear();
         self.progress.epochs += 1;
         let epoch = self.progress.epochs;
-        let loss = read(Tensor::cat(std::mem::take(&mut self.losses), 0).mean()).await?;
+        let steps = self.losses.len() as f32;
+        let loss = read_sum(std::mem::take(&mut self.losses)).await? / steps;
         if !loss.is_finite() {
             return Err(TrainError::Diverged(epoch));
         }
@@ -303,6 +305,8 @@ impl Trainer {
     }
 }
 
-pub(super) async fn read(scalar: Tensor<1>) -> Result<f32, PredictError> {
-    Ok(scalar.into_scalar_async().await?)
+/// Adds on the host, because burn's sum on a GPU has no fixed order.
+pub(super) async fn read_sum(scalars: Vec<Tensor<1>>) -> Result<f32, PredictError> {
+    let scalars = Table::read(Tensor::cat(scalars, 0).unsqueeze()).await?;
+    Ok(scalars.values.iter().sum())
 }

@@ -1,4 +1,4 @@
-//! `trainer info`: says what a model is.
+//! `trainer info`: says what a model is, or what devices there are.
 
 use std::path::PathBuf;
 
@@ -22,6 +22,9 @@ pub struct Args {
     /// Print one JSON object, which also holds the network's configuration
     #[arg(long)]
     json: bool,
+    /// List the devices that --device can name, in place of a model
+    #[arg(long, conflicts_with_all = ["path", "model", "json"])]
+    devices: bool,
 }
 
 #[derive(Serialize)]
@@ -38,6 +41,9 @@ struct Description<'a> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    if args.devices {
+        return terminal::print(&crate::device::describe_all());
+    }
     let model = ModelArgs {
         model: args.path.clone().or(args.model.model.clone()),
     };

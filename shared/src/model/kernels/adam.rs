@@ -1,14 +1,17 @@
 //! The optimizer's update of one matrix, which on the CPU is one pass over its numbers.
 
 use burn::backend::Flex;
-use burn::tensor::Tensor;
+use burn::tensor::{Device, Tensor};
 use pulp::{Simd, WithSimd};
+use rayon::prelude::*;
 
 use super::cpu::{View, ViewMut, Wide, values_of};
+#[cfg(feature = "gpu")]
+use super::gpu;
 use crate::model::tensors::matrix;
 
-const BETA1: f32 = 0.9;
-const EPSILON: f32 = 1e-8;
+pub(super) const BETA1: f32 = 0.9;
+pub(super) const EPSILON: f32 = 1e-8;
 
 /// One step of AdamW (Loshchilov & Hutter 2019).
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +25,7 @@ pub struct Adam {
 
 impl Adam {
     /// What the weight keeps of itself, and the factors that undo each moment's start from zero.
-    fn factors(self) -> [f32; 3] {
+    pub(super) fn factors(self) -> [f32; 3] {
         let unbiased = |beta: f32| (1.0 - beta.powf(self.steps as f32)).recip();
         [
             1.0 - self.rate * self.weight_decay,
@@ -54,6 +57,10 @@ impl Adam {
     ) -> [Tensor<2>; 3] {
         let (Some(values), Some(factor)) = (values_of(gradient.clone()), values_of(scale.clone()))
         else {
+            #[cfg(feature = "gpu")]
+            if gpu::computes(&gradient.device()) {
+                return gpu::adam::update(self, state, gradient, scale);
+            }
             return self.composed(state, gradient, scale);
         };
         let mut state = state.map(|tensor| values_of(tensor).expect("all are on one device"));
@@ -99,8 +106,32 @@ impl WithSimd for Update<'_> {
     }
 }
 
-/// The sum of the squares of all elements, `[1, 1]`.
-pub fn squared_norm(tensor: Tensor<2>) -> Tensor<2> {
+/// The sum of the squares of all elements of some matrices, `[1, 1]`.
+pub fn squared_norm(tensors: &[&Tensor<2>]) -> Tensor<2> {
+    #[cfg(feature = "gpu")]
+    if gpu::computes(&tensors[0].device()) {
+        return gpu::adam::squared_norm(tensors);
+    }
+    let squares = map_on(&tensors[0].device(), tensors.to_vec(), |tensor| {
+        sum_squares(tensor.clone())
+    });
+    Tensor::cat(squares, 0).sum_dim(0)
+}
+
+/// Does some work for each item, on all threads if the device is the CPU. A GPU gives each thread
+/// a queue and a memory pool of its own, and makes them wait for each other.
+pub fn map_on<T: Send, R: Send>(
+    device: &Device,
+    items: Vec<T>,
+    work: impl Fn(T) -> R + Send + Sync,
+) -> Vec<R> {
+    match *device == Device::flex() {
+        true => items.into_par_iter().map(work).collect(),
+        false => items.into_iter().map(work).collect(),
+    }
+}
+
+fn sum_squares(tensor: Tensor<2>) -> Tensor<2> {
     struct Norm<'a>(View<'a>);
 
     impl WithSimd for Norm<'_> {

@@ -235,5 +235,5 @@ fn adam_matches_the_equations_by_hand_and_its_composed_form() {
     let composed = adam.composed(state, gradient.clone(), number(0.5));
     assert_close(&fused.map(values).concat(), &composed.map(values).concat());
     let squares = values(gradient.clone()).into_iter().map(|x| x * x);
-    assert_close(&values(squared_norm(gradient)), &[squares.sum()]);
+    assert_close(&values(squared_norm(&[&gradient])), &[squares.sum()]);
 }

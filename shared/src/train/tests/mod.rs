@@ -12,6 +12,8 @@ use crate::model::Preset;
 use crate::model::weights::Weights;
 use crate::predict::{Options, Task};
 
+#[cfg(feature = "wgpu")]
+mod gpu;
 mod papers;
 
 fn values(tensor: &Tensor<2>) -> Vec<f32> {
@@ -405,40 +407,4 @@ fn a_corpus_with_no_annotation_is_refused() {
         &Device::flex(),
     );
     assert!(matches!(trainer, Err(TrainError::NothingToLearn)));
-}
-
-#[cfg(feature = "wgpu")]
-#[test]
-#[ignore = "needs a GPU, or a software driver such as lavapipe"]
-fn wgpu_gives_the_cpus_loss_and_gradients() {
-    let gpu = Device::wgpu_options().init().unwrap();
-    for preset in PRESETS {
-        let [(cpu_loss, cpu), (gpu_loss, gpu)] = [Device::flex(), gpu.clone()].map(|device| {
-            let recipe = Recipe {
-                shard: 1000,
-                ..toy::recipe(preset, 1)
-            };
-            let trainer = toy::trainer_on(&device, recipe, toy::corpus(4));
-            let (loss, gradients) = trainer.gradients(&trainer.course.excerpts());
-            (loss.into_scalar::<f32>(), gradients)
-        });
-        assert!(
-            (cpu_loss - gpu_loss).abs() < 1e-4 * cpu_loss,
-            "{preset}: {cpu_loss} and {gpu_loss}"
-        );
-        assert!(cpu.keys().eq(gpu.keys()));
-        for (name, expected) in &cpu {
-            let (expected, actual) = (values(expected), values(&gpu[name]));
-            let scale = expected
-                .iter()
-                .fold(1e-6_f32, |largest, value| largest.max(value.abs()));
-            assert!(
-                expected
-                    .iter()
-                    .zip(actual)
-                    .all(|(expected, actual)| (expected - actual).abs() < 1e-3 * scale),
-                "{preset} {name}"
-            );
-        }
-    }
 }

@@ -14,6 +14,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use indicatif::HumanDuration;
+use lemmascope::model::Preset;
+use lemmascope::train::Recipe;
 
 use super::train::CHECKPOINT_SECONDS;
 use crate::device::DeviceArgs;
@@ -138,7 +140,8 @@ fn estimate(total: usize, left: &[Run]) -> String {
 
 /// Makes the runs that no other process has. One that fails is named, and stops no other.
 fn complete(runs: &[Run], shelf: &mut Shelf, args: &Args) -> Result<Vec<String>> {
-    let (device, mut failures) = (args.device.open()?, Vec::new());
+    let rehearsal = Recipe::preset(Preset::Thesis, 0);
+    let (device, mut failures) = (args.device.open_for_training(&rehearsal)?, Vec::new());
     for (index, run) in runs.iter().enumerate() {
         let (folder, name) = (&run.folder, run.folder.name());
         let title = format!("Run {} of {}: {name}", index + 1, runs.len());

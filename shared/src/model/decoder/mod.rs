@@ -14,14 +14,17 @@
 //! The default model drops `u`, and adds guidance from the sentence to `s'` and `o`, a
 //! [location prior](super::location) to `α` and a [copy gate](super::copy) to `p`.
 
+#[cfg(all(feature = "gpu", feature = "train"))]
+mod at_once;
+
 use burn::tensor::Tensor;
-use burn::tensor::activation::softmax;
 
 use super::attention::{Attention, weighted_sum};
 use super::config::DecoderConfig;
 use super::copy::CopyGate;
 use super::dropout::{Dropout, Mask};
 use super::gru::{CandidateBias, Gru, GruMasks};
+use super::kernels::{add_rows, join, softmax, zeros};
 use super::layers::{Embedding, Linear, tanh};
 use super::location::LocationPrior;
 use super::lookup::Lookup;
@@ -259,17 +262,12 @@ impl Decoding<'_> {
         let y = match previous {
             Some(symbols) => decoder.embed(symbols),
             None => Lookup::new(
-                Tensor::zeros([1, decoder.config.embedding], &self.keys.device()),
+                zeros([1, decoder.config.embedding], &self.keys.device()),
                 &vec![0; examples.len()],
             ),
         };
 
-        let mut input = decoder
-            .propose
-            .project(y.clone(), &masks.propose, &examples); // [rows, 3 * hidden]
-        if let Some([guidance, _]) = &self.guidance {
-            input = (input.expand() + rows(guidance.clone(), &examples)).into();
-        }
+        let input = self.project(y.clone(), &examples);
         let proposal = decoder
             .propose
             .step(input, state.lower, &masks.propose, &examples); // s'
@@ -310,7 +308,7 @@ impl Decoding<'_> {
             .map_or_else(|| lower.clone(), |upper| lower.clone() + upper);
         let emission = Emission {
             examples: examples.clone(),
-            features: Tensor::cat(vec![top, y.expand(), context], 1),
+            features: join([top, y.expand(), context], 1),
             attention: attention.clone(),
         };
         (
@@ -322,6 +320,18 @@ impl Decoding<'_> {
             },
             emission,
         )
+    }
+
+    /// The input of `s'`, `[rows, 3 * hidden]`.
+    fn project(&self, y: Lookup, examples: &[usize]) -> Lookup {
+        let input = self
+            .decoder
+            .propose
+            .project(y, &self.masks.propose, examples);
+        match &self.guidance {
+            Some([guidance, _]) => add_rows(input.expand(), guidance.clone(), examples).into(),
+            None => input,
+        }
     }
 
     /// `p`, `[rows, symbols]`. With a copy gate, columns past the alphabet are the extension's.
@@ -337,10 +347,10 @@ impl Decoding<'_> {
             .deep_output
             .forward(masks.features.apply(emission.features, examples));
         if let Some([_, guidance]) = &self.guidance {
-            output = output + rows(guidance.clone(), examples);
+            output = add_rows(output, guidance.clone(), examples);
         }
         let output = masks.output.apply(tanh(output), examples); // o: [rows, output]
-        let generated = softmax(decoder.logits.forward(output.clone()), 1);
+        let generated = softmax(decoder.logits.forward(output.clone()));
         match &decoder.copy {
             Some(gate) => gate.mix(
                 output,
@@ -353,9 +363,18 @@ impl Decoding<'_> {
     }
 
     /// Teacher forcing: the probability of each target symbol given the ones before it,
-    /// `[symbols, 1]`, as all first symbols, then all second symbols, and so on.
+    /// `[symbols, 1]`, on the CPU as all first symbols, then all second symbols, and so on.
     #[cfg(feature = "train")]
     pub fn force(&self, mut state: State, targets: &[Vec<Symbol>]) -> Tensor<2> {
+        let likelihoods = |emission: Emission, written: Vec<Symbol>| {
+            let written = super::tensors::indices(written, &self.keys.device());
+            self.probabilities(emission)
+                .gather(1, written.unsqueeze_dim(1))
+        };
+        #[cfg(feature = "gpu")]
+        if let Some(emission) = self.at_once(&state, targets) {
+            return likelihoods(emission, targets.concat());
+        }
         let (mut examples, mut features, mut attention, mut written) =
             (vec![], vec![], vec![], vec![]);
         for step in 0..targets.iter().map(Vec::len).max().unwrap_or(0) {
@@ -378,13 +397,12 @@ impl Decoding<'_> {
             features.push(emission.features);
             attention.push(emission.attention);
         }
-        let probabilities = self.probabilities(Emission {
+        let emission = Emission {
             examples,
             features: Tensor::cat(features, 0),
             attention: Tensor::cat(attention, 0),
-        });
-        let written = super::tensors::indices(written, &probabilities.device());
-        probabilities.gather(1, written.unsqueeze_dim(1))
+        };
+        likelihoods(emission, written)
     }
 }
 
