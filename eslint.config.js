@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["web/**", "benchmark/sections/browser.js"],
+    files: ["web/**", "trainer/src/**", "benchmark/sections/browser.js"],
     languageOptions: { globals: globals.browser },
   },
   {

@@ -5,6 +5,7 @@ mod device;
 mod files;
 mod progress;
 mod protocol;
+mod report;
 mod terminal;
 
 use std::process::ExitCode;

@@ -8,7 +8,8 @@ import { join } from "node:path";
 const { TRAINER } = process.env;
 assert.ok(TRAINER, "set TRAINER to the path of the trainer binary, as scripts/test does");
 
-function run(parameters, input) {
+/** Runs it on the CPU, and returns its output. */
+export function run(parameters, input) {
   return execFileSync(TRAINER, [...parameters, "--device", "cpu"], {
     input,
     encoding: "utf8",

@@ -8,7 +8,7 @@ use super::{Sentence, Word};
 use crate::text::nfc;
 
 /// A convention for selecting and scoring words.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     /// Every word counts, with its case.

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::baseline::Lookup;
-use super::{as_read, threads};
+use super::{Scores, score};
 use crate::corpus::{Protocol, Sentence};
 use crate::predict::{Lemmatizer, Options, PredictError};
 
@@ -30,33 +29,33 @@ pub struct Prediction {
     pub training_lemmas: Option<usize>,
 }
 
-/// One prediction for each annotated word that the protocol keeps, in order.
+/// The scores, and a prediction for each word behind them, in order.
 pub async fn predictions(
     lemmatizer: &Lemmatizer,
     gold: &[Sentence],
     protocol: Protocol,
-) -> Result<Vec<Prediction>, PredictError> {
-    let gold = as_read(lemmatizer, gold, protocol);
-    let analyses = threads::analyze(lemmatizer, &gold, &Options::default()).await?;
-    let lookup = Lookup::new(lemmatizer.lexicon().entries(), protocol);
-    let words = (gold.iter().enumerate())
-        .flat_map(|(number, sentence)| sentence.words.iter().map(move |word| (number, word)));
-    Ok(words
-        .zip(analyses)
-        .filter(|((_, word), _)| protocol.keeps(word) && word.is_annotated())
-        .map(|((sentence, word), analysis)| {
+    options: &Options,
+) -> Result<(Scores, Vec<Prediction>), PredictError> {
+    let mut predictions = Vec::new();
+    let scores = score(
+        lemmatizer,
+        gold,
+        protocol,
+        options,
+        |sentence, word, analysis, lookup| {
             let form = protocol.fold(&word.form);
-            Prediction {
+            predictions.push(Prediction {
                 sentence,
                 form: word.form.clone(),
                 lemma: (word.lemma.clone()).or_else(|| protocol.gold_lemma(word).map(Into::into)),
                 upos: word.upos.clone(),
-                predicted_lemma: analysis.lemma,
-                predicted_upos: analysis.upos,
+                predicted_lemma: analysis.lemma.clone(),
+                predicted_upos: analysis.upos.clone(),
                 confidence: analysis.confidence,
                 lookup: lookup.lemma(&form).to_owned(),
                 training_lemmas: lookup.lemma_count(&form),
-            }
-        })
-        .collect())
+            });
+        },
+    );
+    Ok((scores.await?, predictions))
 }

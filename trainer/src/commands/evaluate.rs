@@ -1,14 +1,19 @@
 //! `trainer evaluate`: scores a model against gold annotation.
 
-use std::path::PathBuf;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use indicatif::HumanCount;
-use lemmascope::evaluate::{RawScores, Scores, evaluate, evaluate_raw};
+use lemmascope::corpus::Sentence;
+use lemmascope::evaluate::{RawScores, Scores, evaluate, evaluate_raw, predictions};
+use lemmascope::model::EncoderConfig;
+use lemmascope::predict::{Lemmatizer, Options};
 
 use crate::device::DeviceArgs;
 use crate::files::{ModelArgs, ReadArgs};
 use crate::protocol::SelectionArgs;
+use crate::report::{self, Report, ReportArgs, Setting, System};
 use crate::terminal::{self, count, percent};
 
 #[derive(clap::Args)]
@@ -25,6 +30,11 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Also write a report: one HTML page of tables and figures, with CSV and JSON beside it
+    #[arg(long, value_name = "FILE.html", conflicts_with = "raw")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    reporting: ReportArgs,
     #[command(flatten)]
     reading: ReadArgs,
     #[command(flatten)]
@@ -32,6 +42,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    match &args.report {
+        Some(path) => report::check_replaceable(path)?,
+        None => ensure!(
+            !args.reporting.no_text && args.reporting.figures.is_none(),
+            "--no-text and --figures need --report"
+        ),
+    }
     let lemmatizer = args.model.load(&args.device.open()?)?;
     let gold = args.selection.head(args.reading.read_corpus(&args.gold)?);
     if args.raw {
@@ -47,7 +64,11 @@ pub fn run(args: &Args) -> Result<()> {
             terminal::print(&raw_report(&scores))
         };
     }
-    let scores = pollster::block_on(evaluate(&lemmatizer, &gold, args.selection.protocol.into()))?;
+    let protocol = args.selection.protocol.into();
+    let scores = match &args.report {
+        Some(path) => score_with_report(args, &lemmatizer, &gold, path)?,
+        None => pollster::block_on(evaluate(&lemmatizer, &gold, protocol))?,
+    };
     ensure!(
         scores.lemma.is_some() || scores.upos.is_some(),
         "{} has no annotation that the protocol keeps and the model predicts",
@@ -58,6 +79,66 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         terminal::print(&report(&scores))
     }
+}
+
+fn score_with_report(
+    args: &Args,
+    model: &Lemmatizer,
+    gold: &[Sentence],
+    path: &Path,
+) -> Result<Scores> {
+    let protocol = args.selection.protocol.into();
+    let options = Options {
+        autoencode: true,
+        ..Options::default()
+    };
+    let (scores, words) = pollster::block_on(predictions(model, gold, protocol, &options))?;
+    ensure!(
+        scores.lemma.is_some(),
+        "a report is about lemmas, and {} has none that the protocol keeps and the model predicts",
+        args.gold.display()
+    );
+    // A report gets passed around, so it names files without their folders.
+    let name = |path: &Path| {
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let corpus = name(&args.gold);
+    let label = (args.model.model.as_deref()).map_or("Built-in English".to_owned(), name);
+    let title = format!("{label} on {corpus}");
+    let (info, config) = (model.info(), model.config());
+    let run = report::Run {
+        name: label.clone(),
+        setting: Setting {
+            protocol,
+            size: info.training_words,
+            evaluation: args.selection.limit.map_or(usize::MAX, NonZeroUsize::get),
+        },
+        corpus: report::Corpus {
+            language: corpus,
+            training_words: info.training_words,
+            ..Default::default()
+        },
+        system: System {
+            model: Some(label),
+            preset: info.preset.to_string(),
+            context: match &config.encoder {
+                EncoderConfig::Window(window) => Some(window.context().to_string()),
+                EncoderConfig::Sentence(_) => None,
+            },
+            tasks: config.tasks.clone(),
+            ..System::default()
+        },
+        schedule: None,
+        seed: None,
+        curve: Vec::new(),
+        epoch: info.epochs,
+        predictions: Box::new(move |_| Ok(words.clone())),
+    };
+    Report::new(&title, &[run], &["gold"])?.write(path, &args.reporting)?;
+    Ok(scores)
 }
 
 fn raw_report(scores: &RawScores) -> String {

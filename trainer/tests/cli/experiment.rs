@@ -6,9 +6,10 @@ use std::process::Stdio;
 use serde_json::Value;
 
 use crate::common::{Scratch, fixture, gzip};
+use crate::report::Tables;
 
 /// A folder with the treebank `xx`, and a grid of these lists for a tiny network.
-pub fn study(lists: &str, recipe: &str) -> Scratch {
+fn study(lists: &str, recipe: &str) -> Scratch {
     let scratch = Scratch::new();
     treebank(&scratch, "xx/", "");
     write_grid(&scratch, lists, recipe);
@@ -85,6 +86,11 @@ fn a_run_is_the_model_that_train_makes() {
     assert!(bytes(&format!("{run}/model.safetensors")) == bytes("m"));
     let summary: Value = serde_json::from_str(&scratch.read(&format!("{run}/run.json"))).unwrap();
     assert_eq!(summary["data"]["words"], serde_json::json!([30, 24, 24]));
+
+    let scores = scratch.run("evaluate xx/test.conllu -m m --protocol thesis --limit 24 --json");
+    let tables = Tables::read(&scratch, "results/report");
+    let lemma = tables.value("view=best split=test system=Lemmascope_+_both* measure=all");
+    assert!((lemma - scores.json()["lemma"].as_f64().unwrap()).abs() < 1e-3);
 }
 
 #[test]
@@ -176,6 +182,7 @@ fn shards_merge_by_copying_folders() {
     .unwrap();
     let merged = scratch.run("experiment grid.toml --out a").success();
     assert!(merged.stderr.contains("3 runs, with none left to do"));
+    assert!(scratch.read("a/report.html").contains("3 runs."));
     for shard in ["0/2", "3/2", "1"] {
         let outcome = scratch.run(&format!("experiment grid.toml --shard {shard}"));
         outcome.failure("from 1 to N");
@@ -256,6 +263,7 @@ fn the_shipped_grids_ask_for_the_papers_runs() {
         ("thesis-selection", 9),
         ("lematus", 2 + 8),
         ("lematus-selection", 2),
+        ("classroom", 2 * 4),
     ] {
         let path = format!("{}/../grids/{name}.toml", env!("CARGO_MANIFEST_DIR"));
         scratch.write("grid.toml", fs::read(path).unwrap());

@@ -10,5 +10,6 @@ mod gpu;
 mod lemmatize;
 mod linguist;
 mod models;
+mod report;
 mod streaming;
 mod train;

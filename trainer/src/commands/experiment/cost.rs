@@ -40,7 +40,7 @@ pub fn seconds(cell: &Cell, recipe: &Recipe, words: [usize; 3]) -> u64 {
             let is_joint = (cell.schedule.as_deref()).is_some_and(|own| own.starts_with("joint"));
             let further = if is_joint { cell.tasks.len() - 1 } else { 0 };
             let work = 1.0 + WINDOW_SHARE * (length - 1.0) + DECODER_SHARE * further as f64;
-            (width.powf(0.75).max(0.05) * work / WINDOW_RATE, 1.5)
+            (width.sqrt() * work / WINDOW_RATE, 1.5)
         }
     };
     // Early stopping ended Watson's English run after 238 epochs of 10,000 words.

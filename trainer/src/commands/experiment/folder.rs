@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use flate2::Compression;
+use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+use itertools::Itertools;
 use lemmascope::evaluate::Prediction;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -14,7 +16,9 @@ use serde::{Deserialize, Serialize};
 use super::cell::Cell;
 use super::treebank::Data;
 use crate::files::write_atomically;
+use crate::report::Epoch;
 
+const RUNS: &str = "runs";
 const SUMMARY: &str = "run.json";
 const CURVE: &str = "curve.json";
 const LOCK: &str = "lock";
@@ -35,18 +39,6 @@ pub struct Summary {
     pub seconds: f64,
 }
 
-/// One epoch of a learning curve.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Epoch {
-    pub epoch: usize,
-    /// The time since training began, without interruptions.
-    pub seconds: f64,
-    pub loss: f32,
-    pub dev_loss: Option<f32>,
-    pub dev_lemma: Option<f64>,
-    pub dev_upos: Option<f64>,
-}
-
 /// The folder of one run, which may not exist yet.
 pub struct Folder(PathBuf);
 
@@ -54,7 +46,16 @@ impl Folder {
     /// The folder for these settings on this data.
     pub fn new(out: &Path, cell: &Cell, data: &Data) -> Self {
         let rest = crc32fast::hash(format!("{}{}", cell.conditions(), data.checksum).as_bytes());
-        Self(out.join("runs").join(format!("{}_{rest:08x}", cell.name())))
+        Self(out.join(RUNS).join(format!("{}_{rest:08x}", cell.name())))
+    }
+
+    /// Every run's folder in an output folder, in the order of their names.
+    pub fn all(out: &Path) -> Vec<Self> {
+        let entries = out.join(RUNS).read_dir().into_iter().flatten().flatten();
+        let paths = entries
+            .map(|entry| entry.path())
+            .filter(|path| path.is_dir());
+        paths.sorted().map(Self).collect()
     }
 
     pub fn name(&self) -> String {
@@ -90,12 +91,27 @@ impl Folder {
         }
     }
 
+    pub fn summary(&self) -> Result<Summary> {
+        self.read_json(SUMMARY)
+    }
+
     pub fn curve(&self) -> Result<Vec<Epoch>> {
         self.read_json(CURVE)
     }
 
     pub fn write_curve(&self, curve: &[Epoch]) -> Result<()> {
         write_atomically(&self.0.join(CURVE), &serde_json::to_vec(curve)?)
+    }
+
+    pub fn predictions(&self, split: &str) -> Result<Vec<Prediction>> {
+        let path = self.predictions_path(split);
+        let read = || -> Result<Vec<Prediction>> {
+            let text = std::io::read_to_string(GzDecoder::new(File::open(&path)?))?;
+            Ok(serde_json::Deserializer::from_str(&text)
+                .into_iter()
+                .try_collect()?)
+        };
+        read().with_context(|| format!("cannot read {}", path.display()))
     }
 
     pub fn write_predictions(&self, split: &str, predictions: &[Prediction]) -> Result<()> {
@@ -105,7 +121,7 @@ impl Folder {
             file.write_all(b"\n")?;
         }
         let bytes = file.into_inner()?.finish()?;
-        write_atomically(&self.0.join(format!("{split}.jsonl.gz")), &bytes)
+        write_atomically(&self.predictions_path(split), &bytes)
     }
 
     /// Marks the run as finished, and removes what only an unfinished one needs.
@@ -117,6 +133,10 @@ impl Folder {
             let _ = fs::remove_file(path);
         }
         Ok(())
+    }
+
+    fn predictions_path(&self, split: &str) -> PathBuf {
+        self.0.join(format!("{split}.jsonl.gz"))
     }
 
     fn read_json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {

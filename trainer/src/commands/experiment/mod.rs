@@ -1,8 +1,9 @@
-//! `trainer experiment`: trains and scores every run of a grid.
+//! `trainer experiment`: trains and scores every run of a grid, and reports on them.
 
 mod cell;
 mod cost;
 mod folder;
+mod gather;
 mod grid;
 mod run;
 mod treebank;
@@ -19,6 +20,7 @@ use lemmascope::train::Recipe;
 
 use super::train::CHECKPOINT_SECONDS;
 use crate::device::DeviceArgs;
+use crate::report::{self, ReportArgs};
 use crate::terminal::{self, count, note};
 use cell::{Cell, Extent};
 use cost::Shard;
@@ -29,8 +31,8 @@ use treebank::Shelf;
 #[derive(clap::Args)]
 pub struct Args {
     /// The runs to make (see docs/experiments.md)
-    #[arg(value_name = "GRID.toml")]
-    grid: PathBuf,
+    #[arg(value_name = "GRID.toml", required_unless_present = "report_only")]
+    grid: Option<PathBuf>,
     /// The folder that holds a folder for each treebank
     #[arg(long, value_name = "FOLDER", default_value = ".")]
     data: PathBuf,
@@ -46,6 +48,14 @@ pub struct Args {
     /// List the runs with their state and estimated time, and train nothing
     #[arg(long)]
     dry_run: bool,
+    /// Report on the finished runs in --out, which needs neither the grid nor the data
+    #[arg(long, conflicts_with_all = ["dry_run", "shard", "languages"])]
+    report_only: bool,
+    /// Where the report goes [default: report.html in --out]
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    reporting: ReportArgs,
     /// The least time between two checkpoints of a run; a slow shared disk wants more
     #[arg(long, value_name = "SECONDS", default_value_t = CHECKPOINT_SECONDS)]
     checkpoint_every: u64,
@@ -54,8 +64,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let page = (args.report.clone()).unwrap_or_else(|| args.out.join("report.html"));
+    report::check_replaceable(&page)?;
+    let write_report = || gather::report(&args.out)?.write(&page, &args.reporting);
+    let Some(grid) = args.grid.as_ref().filter(|_| !args.report_only) else {
+        args.device.open()?;
+        return write_report();
+    };
+
     let mut shelf = Shelf::new(&args.data);
-    let cells = grid::read(&args.grid, &args.languages)?;
+    let cells = grid::read(grid, &args.languages)?;
     let mut runs = plan(cells, &mut shelf, &args.out)?;
     if let Some(shard) = args.shard {
         let costs: Vec<u64> = runs.iter().map(|run| run.cost).collect();
@@ -72,6 +90,11 @@ pub fn run(args: &Args) -> Result<()> {
         return Ok(());
     }
     let failures = complete(&runs, &mut shelf, args)?;
+    if args.shard.is_some() {
+        note("When all the shards' runs are in one folder, --report-only writes their report");
+    } else if Folder::all(&args.out).iter().any(Folder::is_finished) {
+        write_report()?;
+    }
     ensure!(
         failures.is_empty(),
         "{} failed:\n  {}",
@@ -87,7 +110,7 @@ fn plan(cells: Vec<Cell>, shelf: &mut Shelf, out: &Path) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     for cell in cells {
         let key = (cell.language.clone(), cell.size, cell.evaluation);
-        let data = match known.entry((key, cell.protocol as u8)) {
+        let data = match known.entry((key, cell.protocol)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 let data = shelf.cut(&cell)?.describe(&cell)?;

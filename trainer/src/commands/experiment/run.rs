@@ -6,14 +6,16 @@ use anyhow::{Result, ensure};
 use lemmascope::Device;
 use lemmascope::bundle::{Info, Precision};
 use lemmascope::evaluate::predictions;
+use lemmascope::predict::Options;
 use lemmascope::train::{Corpus, Trainer};
 use pollster::block_on;
 
 use super::cell::Cell;
-use super::folder::{Epoch, Folder, Summary};
+use super::folder::{Folder, Summary};
 use super::treebank::{Data, Treebank};
 use crate::commands::train::{describe_accuracy, resume, run_epochs};
 use crate::files::write_atomically;
+use crate::report::Epoch;
 use crate::terminal::note;
 
 /// A run that a grid asks for.
@@ -88,8 +90,13 @@ impl Run {
         let model = block_on(trainer.finish())?;
         write_atomically(&folder.model(), &model.to_bytes(Precision::Float32))?;
         for (split, gold) in [("dev", &dev), ("test", &test)] {
-            folder
-                .write_predictions(split, &block_on(predictions(&model, gold, cell.protocol))?)?;
+            let (_, words) = block_on(predictions(
+                &model,
+                gold,
+                cell.protocol,
+                &Options::default(),
+            ))?;
+            folder.write_predictions(split, &words)?;
         }
         folder.finish(&Summary {
             version: env!("CARGO_PKG_VERSION").to_owned(),
