@@ -5,7 +5,7 @@ import { messageOf } from "../web/api/files.js";
 import { Contenders } from "./contenders.js";
 import { checkFolders, needs, parseOptions, USAGE } from "./options.js";
 import { hardware, Report } from "./report.js";
-import { page, wasm } from "./sections/browser.js";
+import { page, wasm, webgpu } from "./sections/browser.js";
 import { other } from "./sections/other.js";
 import { builtIn, predict, start } from "./sections/prediction.js";
 import { thesis, train, trainMemory } from "./sections/training.js";
@@ -22,6 +22,7 @@ const RUNNERS = {
   start,
   wasm,
   page,
+  webgpu,
   other,
 };
 

@@ -13,6 +13,7 @@ export const SECTIONS = /** @type {const} */ ([
   "start",
   "wasm",
   "page",
+  "webgpu",
   "other",
 ]);
 export const PEERS = /** @type {const} */ (["udpipe", "spacy", "stanza"]);
@@ -110,7 +111,7 @@ export function checkFolders({ peers, data, binaries, site }) {
  * @returns {string[]}
  */
 export function needs({ sections, binaries, site }) {
-  const inBrowser = sections.filter((name) => name === "wasm" || name === "page");
+  const inBrowser = sections.filter((name) => ["wasm", "page", "webgpu"].includes(name));
   return [
     !binaries && sections.length > inBrowser.length ? ["binaries"] : [],
     !site && inBrowser.length > 0 ? ["site"] : [],

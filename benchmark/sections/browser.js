@@ -1,4 +1,4 @@
-// The WebAssembly build on the CPU: its interface in Node and in Chromium, and the page.
+// The WebAssembly builds: the interface in Node and in Chromium, the page, and WebGPU in software.
 
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -22,6 +22,13 @@ const SENTENCES = 5;
 /** Just under the page's limit, to leave room for an edit. */
 const LONG_TEXT = 19_900;
 
+/** @param {Contenders} contenders */
+function typicalSentences(contenders) {
+  const conllu = contenders.ewt("test");
+  const rows = sentencesOf(conllu);
+  return linesOf(conllu).filter((_, index) => rows[index].length === SENTENCE_WORDS);
+}
+
 /**
  * Opens one of the site's files in a browser of its own.
  * @param {string} folder
@@ -31,7 +38,7 @@ const LONG_TEXT = 19_900;
 async function inChromium(folder, file, visit) {
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM,
-    args: ["--disable-gpu"],
+    args: ["--disable-gpu", "--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"],
   });
   const server = createServer(sirv(folder, { dev: true }));
   try {
@@ -113,9 +120,7 @@ async function timeEdit(text) {
  * @param {Report} report
  */
 export async function page(contenders, report) {
-  const conllu = contenders.ewt("test");
-  const rows = sentencesOf(conllu);
-  const sentences = linesOf(conllu).filter((_, index) => rows[index].length === SENTENCE_WORDS);
+  const sentences = typicalSentences(contenders);
   const long = linesOf(contenders.ewt("dev")).join(" ").slice(0, LONG_TEXT);
   const visit = async (/** @type {Page} */ page) => {
     await page.waitForSelector("#detail svg");
@@ -142,4 +147,49 @@ export async function page(contenders, report) {
     wall: times.long,
   });
   report.time("The page: an edit of that text", { wall: times.edit });
+}
+
+/**
+ * Runs in the page: times a sentence on WebGPU, the second time, when nothing is left to compile.
+ * @param {{ site: string, text: string, isFused: boolean }} job
+ * @returns {Promise<Figures>}
+ */
+async function timeWebGpu({ site, text, isFused }) {
+  /** @type {typeof import("../../web/api/index.js")} */
+  const { load } = await import(`${site}api/index.js`);
+  /** @type {typeof import("../../web/api/files.js")} */
+  const { loadBundle } = await import(`${site}api/files.js`);
+  (await loadBundle("webgpu")).Gpu.useFusedKernels(isFused);
+  const opened = performance.now();
+  const model = await load(`${site}models/en.safetensors`, { device: "webgpu" });
+  await model.analyze(text);
+  const started = performance.now();
+  await model.analyze(text);
+  return { first: (started - opened) / 1000, wall: (performance.now() - started) / 1000 };
+}
+
+/**
+ * @param {Contenders} contenders
+ * @param {Report} report
+ */
+export async function webgpu(contenders, report) {
+  const [text] = typicalSentences(contenders);
+  const run = (/** @type {boolean} */ isFused) => () =>
+    inChromium(contenders.options.site, "models/manifest.json", (page, site) =>
+      page.evaluate(timeWebGpu, { site, text, isFused }),
+    );
+  const { fused, composed } = await takeTurns(report.runs, {
+    fused: run(true),
+    composed: run(false),
+  });
+  report.compare({
+    work: `WebGPU on SwiftShader, a ${SENTENCE_WORDS}-word sentence`,
+    unit: "s",
+    ours: fused.wall,
+    beside: "the composed forms",
+    theirs: composed.wall,
+    floor: 5,
+  });
+  report.time("WebGPU on SwiftShader: `load` and the first sentence", { wall: fused.first });
+  report.time("The same with the composed forms", { wall: composed.first });
 }

@@ -4,6 +4,7 @@
 use std::fs;
 use std::hint::black_box;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
@@ -23,9 +24,6 @@ use serde_json::json;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// How many words the thesis preset is timed on: 50 batches.
-const THESIS_WORDS: usize = 3000;
-
 #[derive(Parser)]
 struct Args {
     job: Job,
@@ -34,6 +32,24 @@ struct Args {
     /// A model file [default: the built-in English model]
     #[arg(long)]
     model: Option<PathBuf>,
+    /// Where `train-thesis` computes
+    #[arg(long, value_enum, default_value_t = Backend::Cpu)]
+    device: Backend,
+    /// The words in one of its steps
+    #[arg(long, default_value_t = 60)]
+    batch: usize,
+    /// The steps that are timed
+    #[arg(long, default_value_t = 50)]
+    steps: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Backend {
+    Cpu,
+    #[cfg(feature = "wgpu")]
+    Wgpu,
+    #[cfg(feature = "cuda")]
+    Cuda,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -85,16 +101,16 @@ fn main() -> Result<()> {
         Job::WriteTable => Annotated::new(&text)?.without_lines().time(Format::Tsv),
         Job::WriteJsonl => Annotated::new(&text)?.without_lines().time(Format::Jsonl),
         Job::SetUp => time(|| set_up(&text)),
-        Job::TrainThesis => train_thesis(&text),
+        Job::TrainThesis => train_thesis(&text, &args),
     }
 }
 
-/// Prints how many words the work says it did, and the CPU time that it took.
+/// Prints how many words the work says it did, and the time that it took.
 fn time(work: impl FnOnce() -> Result<usize>) -> Result<()> {
-    let start = ProcessTime::now();
+    let (cpu, wall) = (ProcessTime::now(), Instant::now());
     let words = work()?;
-    let seconds = start.elapsed().as_secs_f64();
-    println!("{}", json!({ "words": words, "cpu": seconds }));
+    let [cpu, wall] = [cpu.elapsed(), wall.elapsed()].map(|time| time.as_secs_f64());
+    println!("{}", json!({ "words": words, "cpu": cpu, "wall": wall }));
     Ok(())
 }
 
@@ -180,22 +196,37 @@ fn set_up(conllu: &str) -> Result<usize> {
     Ok(size)
 }
 
-fn train_thesis(conllu: &str) -> Result<()> {
+fn train_thesis(conllu: &str, args: &Args) -> Result<()> {
+    let device = match args.device {
+        Backend::Cpu => Device::flex(),
+        #[cfg(feature = "wgpu")]
+        Backend::Wgpu => Device::wgpu_options().init()?,
+        #[cfg(feature = "cuda")]
+        Backend::Cuda => Device::cuda(0),
+    };
+    let size = args.steps * args.batch;
     let corpus = Corpus {
-        train: Protocol::Thesis.head(read_conllu(conllu)?, THESIS_WORDS),
+        train: Protocol::Thesis.head(read_conllu(conllu)?, size),
         dev: Some(Vec::new()),
         ..Corpus::default()
     };
-    let mut recipe = Recipe::preset(Preset::Thesis, THESIS_WORDS);
-    recipe.model.tasks = vec![Task::Lemma];
+    let mut recipe = Recipe::preset(Preset::Thesis, size);
+    (recipe.batch, recipe.model.tasks) = (args.batch, vec![Task::Lemma]);
     let info = Info {
         preset: Preset::Thesis,
         protocol: Protocol::Thesis,
         ..Info::default()
     };
-    let mut trainer = Trainer::new(recipe, info, corpus, &Device::flex())?;
-    time(|| {
+    let mut trainer = Trainer::new(recipe, info, corpus, &device)?;
+    let words = trainer.model().info().training_words;
+    // An epoch ends by reading its loss, and so waits for the device.
+    let mut epoch = || {
         while block_on(trainer.step())?.is_none() {}
-        Ok(trainer.model().info().training_words)
-    })
+        Ok(words)
+    };
+    // A GPU compiles its kernels in the first.
+    if args.device != Backend::Cpu {
+        epoch()?;
+    }
+    time(epoch)
 }

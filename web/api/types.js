@@ -74,7 +74,7 @@
  * The exports of a WebAssembly bundle. Only the WebGPU one has `Gpu` and `Model.onGpu`.
  * @typedef {object} Bundle
  * @property {{ onCpu(bytes: Uint8Array): WasmModel, onGpu(bytes: Uint8Array, gpu: unknown): WasmModel }} Model
- * @property {{ open(): Promise<unknown> }} Gpu
+ * @property {{ open(): Promise<unknown>, useFusedKernels(isFused: boolean): void }} Gpu
  * @property {(trace: Trace) => string} heatmap
  * @property {(listener: (message: string) => void) => void} onPanic
  */

@@ -7,13 +7,22 @@ import { Backend } from "./backend.js";
 /** @import { Result } from "./backend.js" */
 
 /**
+ * A device, or `"auto"` for the GPU if it is fast enough to type with.
+ * @typedef {Device | "auto"} Choice
+ */
+
+/**
  * @typedef {object} Listener
  * @property {(progress: Progress) => void} onProgress
  * @property {(info: Info) => void} onLoad
  * @property {(result: Result) => void} onResult
  * @property {(reason: string) => void} onGpuFailure The CPU is taking over.
+ * @property {(milliseconds: number) => void} onGpuTooSlow The CPU goes on.
  * @property {(message: string) => void} onFailure Nothing can answer.
  */
+
+/** A sentence that takes longer than this many milliseconds lags behind the keys. */
+const TYPING_LIMIT = 100;
 
 /** Loads a model, and analyses the latest text on the best device that is ready. */
 export class Engine {
@@ -24,6 +33,11 @@ export class Engine {
   /** @type {Backend | null} */
   #gpu = null;
   #isGpuReady = false;
+  /** @type {Choice} */
+  #choice = "cpu";
+  /** @type {(value?: unknown) => void} */
+  #noteResult = () => {};
+  #firstResult = new Promise((resolve) => (this.#noteResult = resolve));
   #isClosed = false;
   #text = "";
   #request = new AbortController();
@@ -52,7 +66,10 @@ export class Engine {
     const backend = (this.#isGpuReady && this.#gpu) || this.#cpu;
     try {
       await this.#loaded;
-      await backend.analyze(text, signal, this.#listener.onResult);
+      await backend.analyze(text, signal, (result) => {
+        this.#listener.onResult(result);
+        this.#noteResult();
+      });
     } catch (error) {
       this.#fail(backend, error);
     }
@@ -60,16 +77,23 @@ export class Engine {
 
   /**
    * Switches device. The CPU goes on answering until the GPU is ready.
-   * @param {Device} device
+   * @param {Choice} choice
    */
-  async use(device) {
-    if (device === "cpu") return this.#dropGpu();
+  async use(choice) {
+    this.#choice = choice;
+    if (choice === "cpu") return this.#dropGpu();
     if (this.#gpu) return;
     const gpu = new Backend("webgpu");
     this.#gpu = gpu;
     try {
-      await this.#loaded;
+      // The large bundle must not hold up what the visitor came for.
+      await this.#firstResult;
       await gpu.remote.call("load", this.#url, "webgpu");
+      const milliseconds = choice === "auto" ? await gpu.remote.call("timeSentence") : 0;
+      if (this.#choice === "auto" && milliseconds > TYPING_LIMIT) {
+        this.#dropGpu();
+        return this.#listener.onGpuTooSlow(milliseconds);
+      }
       this.#isGpuReady = true;
       this.analyze(this.#text);
     } catch (error) {

@@ -7,8 +7,9 @@ import { byId, count, element } from "./dom.js";
 import { Engine } from "./engine.js";
 import { WordList } from "./words.js";
 
-/** @import { Analysis, Device, Info, Progress } from "../api/types.js" */
+/** @import { Analysis, Info, Progress } from "../api/types.js" */
 /** @import { Result } from "./backend.js" */
+/** @import { Choice } from "./engine.js" */
 /** @import { Card } from "./words.js" */
 
 /** @typedef {{ text: string, word: string }} Example A text, and the word to look at. */
@@ -43,6 +44,8 @@ let info;
 let selected;
 /** @type {keyof typeof ADAPTER_NOTES} */
 let adapter = "none";
+/** @type {Choice} */
+let choice = "cpu";
 
 /**
  * Shows a message above the results, or hides it when it is empty.
@@ -77,7 +80,10 @@ function showResult({ device, sentences, remaining, computed, milliseconds }) {
   status.textContent = parts.join(" · ");
   results.dataset.device = device;
   results.setAttribute("aria-busy", String(remaining > 0));
-  if (device === "webgpu") deviceNote.textContent = ADAPTER_NOTES[adapter];
+  if (device === "webgpu") {
+    radios.webgpu.checked = true;
+    deviceNote.textContent = ADAPTER_NOTES[adapter];
+  }
 }
 
 /** @param {Card | undefined} card */
@@ -122,17 +128,24 @@ function showFailure(message) {
 
 /** @param {string} reason */
 function showGpuFailure(reason) {
+  choice = "cpu";
   radios.cpu.checked = true;
   deviceNote.textContent = ADAPTER_NOTES[adapter];
   notify("gpu-notice", `WebGPU failed, so the CPU has taken over. The cause: ${reason}`);
 }
 
-/** @param {Device} device */
-function chooseDevice(device) {
-  radios[device].checked = true;
+/** @param {number} milliseconds */
+function showGpuTooSlow(milliseconds) {
+  deviceNote.textContent = `WebGPU takes ${Math.round(milliseconds).toLocaleString("en")} ms a sentence here, so the CPU answers.`;
+}
+
+/** @param {Choice} chosen */
+function chooseDevice(chosen) {
+  choice = chosen;
+  radios[choice === "webgpu" ? "webgpu" : "cpu"].checked = true;
   notify("gpu-notice", "");
-  deviceNote.textContent = engine && device === "webgpu" ? GPU_STARTING : ADAPTER_NOTES[adapter];
-  engine?.use(device);
+  deviceNote.textContent = engine && choice === "webgpu" ? GPU_STARTING : ADAPTER_NOTES[adapter];
+  engine?.use(choice);
 }
 
 /** @param {Example} example */
@@ -163,10 +176,11 @@ function loadModel() {
     onLoad: showInfo,
     onResult: showResult,
     onGpuFailure: showGpuFailure,
+    onGpuTooSlow: showGpuTooSlow,
     onFailure: showFailure,
   });
   analyzeText();
-  if (radios.webgpu.checked) chooseDevice("webgpu");
+  if (choice !== "cpu") chooseDevice(choice);
 }
 
 async function start() {
@@ -184,7 +198,7 @@ async function start() {
   adapter = await findAdapter();
   radios.webgpu.disabled = adapter === "none";
   deviceNote.textContent = ADAPTER_NOTES[adapter];
-  if (adapter === "hardware") chooseDevice("webgpu");
+  if (adapter === "hardware") chooseDevice("auto");
 }
 
 text.addEventListener("input", () => {
@@ -192,6 +206,7 @@ text.addEventListener("input", () => {
   analyzeText();
 });
 picker.addEventListener("change", loadModel);
-radios.cpu.addEventListener("change", () => chooseDevice("cpu"));
+// A click also reaches the button that is checked already, and so calls off a trial of the GPU.
+radios.cpu.addEventListener("click", () => chooseDevice("cpu"));
 radios.webgpu.addEventListener("change", () => chooseDevice("webgpu"));
 start();

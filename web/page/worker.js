@@ -6,7 +6,9 @@ import { load } from "../api/index.js";
 /** @import { Model } from "../api/index.js" */
 /** @import { Device, Trace } from "../api/types.js" */
 
-const ALTERNATIVES = 3;
+const OPTIONS = { attention: true, alternatives: 3 };
+const TRIAL = "The children saw two wugs sneaking past the old factories .".split(" ");
+const TRIALS = 3;
 
 /** @type {Model} */
 let model;
@@ -23,8 +25,17 @@ const calls = {
   /** @param {string} text */
   split: (text) => model.split(text),
   /** @param {string[][]} sentences */
-  analyze: (sentences) =>
-    model.analyzeSentences(sentences, { attention: true, alternatives: ALTERNATIVES }),
+  analyze: (sentences) => model.analyzeSentences(sentences, OPTIONS),
+  /** The milliseconds of a sentence. The best try counts, since the first also compiles kernels. */
+  async timeSentence() {
+    const times = [];
+    for (let trial = 0; trial < TRIALS; trial++) {
+      const started = performance.now();
+      await calls.analyze([TRIAL]);
+      times.push(performance.now() - started);
+    }
+    return Math.min(...times);
+  },
   /** @param {Trace[]} traces */
   heatmaps: (traces) => traces.map((trace) => model.heatmap(trace)),
 };

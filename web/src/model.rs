@@ -88,6 +88,12 @@ impl Gpu {
     pub async fn open() -> Result<Gpu, JsError> {
         Ok(Self(Device::wgpu_options().init_async().await?))
     }
+
+    /// Lets the benchmark time the composed forms, which the kernels are measured against.
+    #[wasm_bindgen(js_name = useFusedKernels)]
+    pub fn use_fused_kernels(is_fused: bool) {
+        lemmascope::model::use_fused_kernels(is_fused);
+    }
 }
 
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {

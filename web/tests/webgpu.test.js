@@ -5,10 +5,12 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { answered, assertSameWords, assertShows, launch, select, visit } from "./site.js";
 import { lemmatize, trainTinyModel } from "./trainer.js";
 
 const TEXT = "The pigs jumped";
+const EMPTY_PAGE = { type: "text/html", body: "<!doctype html>" };
 
 const folder = mkdtempSync(join(tmpdir(), "lemmascope-"));
 const models = {
@@ -21,15 +23,19 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-/** Opens the page with a tiny model. `fault` runs in each worker, where it can break WebGPU. */
-function open(t, { preset = "default", fault = () => {}, replaced, before } = {}) {
+/**
+ * Opens the page with a tiny model. `fault` runs in each worker, where it can break WebGPU.
+ * Whatever a worker times seems to take `tick` milliseconds.
+ */
+function open(t, { preset = "default", fault = () => {}, tick = 1, replaced, before } = {}) {
   const entry = {
     file: "tiny",
     name: "Tiny",
     description: "",
     examples: [{ text: TEXT, word: "The" }],
   };
-  const worker = `(${fault})();\n${readFileSync("dist/page/worker.js")}`;
+  const clock = `let now = 0; performance.now = () => (now += ${tick});`;
+  const worker = `{ ${clock} (${fault})(); }\n${readFileSync("dist/page/worker.js")}`;
   return visit(t, browser, {
     before,
     replaced: {
@@ -81,7 +87,44 @@ for (const [preset, model] of Object.entries(models)) {
   });
 }
 
-test("a hardware adapter is taken unasked, and the CPU takes over when it is lost", async (t) => {
+test("the English model gives the CPU's answers through WebGPU", async (t) => {
+  const text = "The children saw two wugs florpifying the snarbiest Blickets near Þórsmörk.";
+  const { page } = await visit(t, browser, { replaced: { "": EMPTY_PAGE } });
+  const words = await page.evaluate(async (text) => {
+    const { load } = await import("/api/index.js");
+    return (await load("models/en.safetensors", { device: "webgpu" })).analyze(text);
+  }, text);
+  const fields = ["form", "lemma", "upos", "feats", "origin"];
+  assertSameWords(words, lemmatize("dist/models/en.safetensors", text), fields);
+});
+
+test("the WebGPU bundle is at most 3.5 MB gzipped", () => {
+  const files = [".js", "_bg.wasm"].map((end) => readFileSync(`dist/wasm/lemmascope-webgpu${end}`));
+  const { length } = gzipSync(Buffer.concat(files));
+  assert.ok(length <= 3.5e6, `${length} bytes`);
+});
+
+test("a slow hardware adapter is tried after the first result, and taken only if asked", async (t) => {
+  let wordsShown;
+  const { page } = await open(t, {
+    tick: 250,
+    before: async (page) => {
+      await page.addInitScript(poseAsHardware);
+      await page.context().route("**/lemmascope-webgpu.js", async (route) => {
+        wordsShown ??= await page.locator(".word").count();
+        await route.continue();
+      });
+    },
+  });
+  await page.waitForSelector("#device-note:has-text('so the CPU answers')");
+  assert.equal(wordsShown, 3);
+  await answered(page, "cpu");
+  assert.ok(await page.isChecked("#cpu"));
+  await page.check("#webgpu");
+  await answered(page, "webgpu");
+});
+
+test("a fast hardware adapter is taken unasked, and the CPU takes over when it is lost", async (t) => {
   const { page } = await open(t, {
     before: (page) => page.addInitScript(poseAsHardware),
     // The device is lost at the first submission after the word "owls" has reached the worker.
@@ -100,6 +143,7 @@ test("a hardware adapter is taken unasked, and the CPU takes over when it is los
     },
   });
   await answered(page, "webgpu");
+  assert.ok(await page.isChecked("#webgpu"));
   await page.fill("#text", "The owls sailed");
   await assertCpuTookOver(page, "The owls sailed");
 });
@@ -119,9 +163,7 @@ test("the CPU takes over when the WebGPU bundle is missing", async (t) => {
 });
 
 test("the interface's auto device leaves a GPU that starts to return zeros", async (t) => {
-  const { page } = await open(t, {
-    replaced: { "": { type: "text/html", body: "<!doctype html>" } },
-  });
+  const { page } = await open(t, { replaced: { "": EMPTY_PAGE } });
   await page.evaluate(poseAsHardware);
   const device = await page.evaluate(async () => {
     const { load } = await import("/api/index.js");

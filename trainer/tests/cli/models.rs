@@ -66,11 +66,12 @@ fn evaluate_raw_scores_the_words_that_the_tokenizer_finds() {
 /// Models are for keeps. If this fails, the change needs a new format version and a migration:
 /// never new fixtures.
 #[test]
-fn models_of_format_1_still_give_their_output() {
+fn models_of_every_format_still_give_their_output() {
     let scratch = Scratch::new();
-    for preset in ["default", "thesis"] {
-        let read = |name: String| std::fs::read(fixture(&format!("format-1/{name}"))).unwrap();
-        scratch.write("m", read(format!("{preset}.safetensors")));
+    let models = ["1/default", "1/thesis", "2/default", "2/lematus"];
+    for model in models.map(|name| format!("format-{name}")) {
+        let read = |name: String| std::fs::read(fixture(&name)).unwrap();
+        scratch.write("m", read(format!("{model}.safetensors")));
         let actual = scratch
             .pipe("lemmatize -m m --format jsonl", read("input.txt".into()))
             .success()
@@ -85,16 +86,16 @@ fn models_of_format_1_still_give_their_output() {
         };
         let (actual, expected) = (
             words(&actual),
-            words(str::from_utf8(&read(format!("{preset}.jsonl"))).unwrap()),
+            words(str::from_utf8(&read(format!("{model}.jsonl"))).unwrap()),
         );
         assert_eq!(actual.len(), expected.len());
         for (actual, expected) in actual.iter().zip(expected) {
             for key in ["form", "lemma", "upos", "feats", "known", "start", "end"] {
-                assert_eq!(actual[key], expected[key], "{preset}: {actual}");
+                assert_eq!(actual[key], expected[key], "{model}: {actual}");
             }
             let gap =
                 actual["confidence"].as_f64().unwrap() - expected["confidence"].as_f64().unwrap();
-            assert!(gap.abs() < 2e-4, "{preset}: {actual}");
+            assert!(gap.abs() < 2e-4, "{model}: {actual}");
         }
     }
 }

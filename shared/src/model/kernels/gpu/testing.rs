@@ -9,7 +9,12 @@ use cubecl::logging::{LaunchObservation, LaunchObserver};
 use pollster::block_on;
 
 /// A device that refuses whatever exceeds WebGPU's default limits. CubeCL's own has the adapter's.
+/// `scripts/gpu-check` asks for CUDA in its place.
 fn open() -> Device {
+    #[cfg(feature = "cuda")]
+    if std::env::var("LEMMASCOPE_TEST_DEVICE").is_ok_and(|name| name == "cuda") {
+        return Device::cuda(0);
+    }
     let instance = wgpu::Instance::default();
     let adapter = block_on(instance.request_adapter(&Default::default())).unwrap();
     let request = wgpu::DeviceDescriptor {
