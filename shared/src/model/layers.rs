@@ -12,11 +12,6 @@ pub fn tanh(input: Tensor<2>) -> Tensor<2> {
     Tanh.apply([input])
 }
 
-/// The logistic function of each element.
-pub fn sigmoid(input: Tensor<2>) -> Tensor<2> {
-    tanh(input * 0.5) * 0.5 + 0.5
-}
-
 /// `W x + b` for each row `x`.
 #[derive(Clone)]
 pub struct Linear {

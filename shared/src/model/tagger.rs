@@ -7,8 +7,8 @@ use burn::tensor::Tensor;
 
 use super::attention::{Attention, weighted_sum};
 use super::config::SentenceConfig;
-use super::kernels::{join, softmax};
-use super::layers::{Embedding, Linear, sigmoid};
+use super::kernels::{join, sigmoid, softmax};
+use super::layers::{Embedding, Linear};
 use super::lookup::Lookup;
 use super::memory::Encoded;
 use super::sequences::{Reach, Sequences};

@@ -5,6 +5,7 @@ use burn::tensor::{Device, Tensor, activation};
 
 #[cfg(feature = "gpu")]
 use super::gpu::{self, Kernel};
+use super::{Primitive, Tanh};
 use crate::model::tensors::rows;
 
 /// Matrices one above the other (along axis 0) or side by side (along axis 1).
@@ -42,6 +43,15 @@ pub fn softmax(scores: Tensor<2>) -> Tensor<2> {
         return gpu::Softmax.launch([scores]);
     }
     activation::softmax(scores, 1)
+}
+
+/// The logistic function of each element.
+pub fn sigmoid(input: Tensor<2>) -> Tensor<2> {
+    #[cfg(feature = "gpu")]
+    if gpu::computes(&input.device()) {
+        return gpu::Sigmoid.launch([input]);
+    }
+    Tanh.apply([input * 0.5]) * 0.5 + 0.5
 }
 
 /// A matrix that has one value everywhere.

@@ -7,7 +7,7 @@ use cubecl::prelude::*;
 use super::super::{Gather, Masked, Tanh};
 use super::block::Grid;
 use super::sums::{Lists, sum_rows};
-use super::workgroup::{element, tanh};
+use super::workgroup::{element, sigmoid, tanh};
 use super::{Block, Kernel, Pass};
 
 /// What becomes of two elements.
@@ -19,6 +19,9 @@ pub enum Rule {
     TanhOfRight,
     /// The left times the slope of `tanh` where its value is the right.
     ThroughTanh,
+    SigmoidOfRight,
+    /// The same for the logistic function.
+    ThroughSigmoid,
 }
 
 #[cube(launch_unchecked)]
@@ -43,6 +46,8 @@ fn combine_elements(
             Rule::Product => left.get(row, column) * other,
             Rule::TanhOfRight => tanh(other),
             Rule::ThroughTanh => left.get(row, column) * (1.0 - other * other),
+            Rule::SigmoidOfRight => sigmoid(other),
+            Rule::ThroughSigmoid => left.get(row, column) * other * (1.0 - other),
         };
         output.set(row, column, result);
     }
@@ -139,5 +144,20 @@ impl Kernel<1> for Tanh {
             &pass.output,
             None,
         ))]
+    }
+}
+
+/// The logistic function of each element.
+#[derive(Debug)]
+pub struct Sigmoid;
+
+impl Kernel<1> for Sigmoid {
+    fn compute(&self, [input]: &[Block; 1], _: Option<&mut Vec<Block>>) -> Block {
+        combine(Rule::SigmoidOfRight, input, input, None)
+    }
+
+    fn differentiate(&self, pass: Pass<1>) -> [Option<Block>; 1] {
+        let d_input = combine(Rule::ThroughSigmoid, &pass.gradient, &pass.output, None);
+        [Some(d_input)]
     }
 }

@@ -59,7 +59,7 @@ use block::Block;
 #[cfg(feature = "train")]
 pub use conditional::Conditional;
 pub use copy::Copying;
-pub use elements::Shifted;
+pub use elements::{Shifted, Sigmoid};
 pub use join::{Columns, join};
 pub use softmax::Softmax;
 

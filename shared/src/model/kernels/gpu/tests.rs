@@ -233,6 +233,7 @@ fn the_small_primitives_match() {
             add_rows(input, table, &rows)
         });
         assert_plain([shape], |[scores]| softmax(scores * 9.0));
+        assert_plain([shape], |[logits]| sigmoid(logits * 9.0));
         assert_plain([shape], |[input]| {
             columns(input, width / 3, width.div_ceil(2))
         });
