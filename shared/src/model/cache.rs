@@ -150,7 +150,7 @@ mod tests {
                 ..Source::default()
             };
             Forms {
-                sources: vec![Arc::new(source); read.len()],
+                sources: std::iter::repeat_n(Arc::new(source), read.len()).collect(),
                 sequences: Sequences::singles(read.len()),
                 annotations: fill(&read),
                 vectors: -fill(&read),

@@ -17,7 +17,7 @@ static PANIC: Mutex<Option<String>> = Mutex::new(None);
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum GpuFailure {
     #[error(
-        "the GPU ran out of memory: close other programs, lower `batch` in --config, or use --device cpu"
+        "the GPU ran out of memory: close other programs, lower the setting `batch`, or use --device cpu"
     )]
     OutOfMemory,
     #[error("the GPU was lost, as happens when its driver resets or the machine sleeps")]

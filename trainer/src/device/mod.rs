@@ -51,15 +51,15 @@ impl DeviceArgs {
         }
     }
 
-    /// The same for training. A GPU is taken only once it has rehearsed the recipe.
-    pub fn open_for_training(&self, recipe: &Recipe) -> Result<Device> {
+    /// The same for training. A GPU is taken only once it has rehearsed each recipe.
+    pub fn open_for_training(&self, recipes: &[Recipe]) -> Result<Device> {
         self.start_threads()?;
         // A fault of the recipe is for training to report, and not a reason to doubt the GPU.
-        let try_out = |gpu: Gpu| match recipe.validate() {
-            Ok(()) => {
-                guard(|| Ok(pollster::block_on(rehearse(recipe, &gpu.device))?)).map(|()| gpu)
+        let try_out = |gpu: Gpu| {
+            for recipe in recipes.iter().filter(|recipe| recipe.validate().is_ok()) {
+                guard(|| Ok(pollster::block_on(rehearse(recipe, &gpu.device))?))?;
             }
-            Err(_) => Ok(gpu),
+            Ok(gpu)
         };
         if let Some(api) = self.api() {
             return try_out(api.open()?).map(announce);

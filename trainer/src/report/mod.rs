@@ -51,6 +51,8 @@ pub struct Report {
     panels: Vec<Panel>,
     /// The papers whose figures it shows.
     credits: Vec<String>,
+    /// What a reader must know before trusting its comparisons.
+    pub caveats: Vec<String>,
 }
 
 impl Report {
@@ -74,16 +76,19 @@ impl Report {
             systems: systems.iter().map(labelled).collect(),
             credits: published::attach(&mut panels),
             panels,
+            caveats: Vec::new(),
         })
     }
 
     /// Writes the page to `path`, and the tables beside it.
     pub fn write(&self, path: &Path, args: &ReportArgs) -> Result<()> {
+        // A table may have been edited in the hours since the runs began.
+        check_replaceable(path)?;
         let figures = figures::figures(&self.panels);
         let page = page::render(self, &figures, !args.no_text)?;
         let mut tables = BTreeMap::new();
         for table in tables::tables(&self.panels) {
-            let csv = path.with_extension(format!("{}.csv", table.name));
+            let csv = csv_path(path, table.name);
             if !(args.no_text && table.name == "errors") {
                 write_atomically(&csv, &table.to_csv()?)?;
                 tables.insert(table.name, table);
@@ -93,10 +98,7 @@ impl Report {
                     .with_context(|| format!("cannot remove {}", csv.display()))?;
             }
         }
-        write_atomically(
-            &path.with_extension("tables.json"),
-            &serde_json::to_vec(&tables)?,
-        )?;
+        write_atomically(&json_path(path), &serde_json::to_vec(&tables)?)?;
         if let Some(folder) = &args.figures {
             for (name, svg) in &figures {
                 write_atomically(&folder.join(format!("{name}.svg")), svg.as_bytes())?;
@@ -111,21 +113,38 @@ impl Report {
     }
 }
 
-/// Refuses to write a report over anything but another report.
+fn csv_path(page: &Path, table: &str) -> PathBuf {
+    page.with_extension(format!("{table}.csv"))
+}
+
+fn json_path(page: &Path) -> PathBuf {
+    page.with_extension("tables.json")
+}
+
+/// Refuses to write a report, or the tables beside it, over anything but another report's.
 pub fn check_replaceable(path: &Path) -> Result<()> {
-    let (name, mut start) = (path.display(), Vec::new());
     ensure!(
-        !path.exists() || path.is_file(),
-        "{name} is not a file: give the report a file's name"
+        !path.is_dir() && !path.to_string_lossy().ends_with(std::path::is_separator),
+        "{} is not a file: give the report a file's name",
+        path.display()
     );
+    check_start(path, page::START.as_bytes())?;
+    for empty in tables::tables(&[]) {
+        check_start(&csv_path(path, empty.name), &empty.to_csv()?)?;
+    }
+    check_start(&json_path(path), br#"{"curves":["#)
+}
+
+fn check_start(path: &Path, expected: &[u8]) -> Result<()> {
+    let (name, mut start) = (path.display(), Vec::new());
     if path.exists() {
         File::open(path)
-            .and_then(|file| file.take(page::START.len() as u64).read_to_end(&mut start))
+            .and_then(|file| file.take(expected.len() as u64).read_to_end(&mut start))
             .with_context(|| format!("cannot read {name}"))?;
     }
     ensure!(
-        start.is_empty() || start == page::START.as_bytes(),
-        "{name} is not a report, and would be lost: choose another name"
+        start.is_empty() || start == expected,
+        "{name} is not a report's own file, and would be lost: move it, or choose another name with --report"
     );
     Ok(())
 }

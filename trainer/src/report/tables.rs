@@ -1,6 +1,7 @@
 //! The report's numbers as flat tables, which are written both as CSV and as JSON.
 
 use anyhow::Result;
+use itertools::Itertools;
 use lemmascope::corpus::guard_formula;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -8,11 +9,12 @@ use serde_json::{Value, json};
 use super::measure::Measure;
 use super::outcome::Scores;
 use super::panel::{Panel, Rate};
-use super::sheet::{Entry, Sheet};
+use super::sheet::{Entry, Sheet, Who};
 
 const SETTING: [&str; 3] = ["protocol", "size", "evaluation"];
 const SCORES: &str =
     "language split view system schedule seed versus measure value deviation count p published";
+const SYSTEMS: &str = "system preset tasks context recipe";
 const CURVES: &str =
     "language system schedule seed epoch seconds loss dev_loss dev_lemma dev_upos kept";
 const ERRORS: &str =
@@ -84,12 +86,16 @@ impl Serialize for Table {
     }
 }
 
-/// The tables of scores, of learning curves and of errors.
-pub fn tables(panels: &[Panel]) -> [Table; 3] {
+/// The tables of scores, of learning curves, of errors and of what each system is.
+pub fn tables(panels: &[Panel]) -> [Table; 4] {
     let mut scores = Table::new("scores", SCORES);
     let mut curves = Table::new("curves", CURVES);
     let mut errors = Table::new("errors", ERRORS);
+    let mut systems = Table::new("systems", SYSTEMS);
     for panel in panels {
+        if panel.split == panels[0].split {
+            describe_systems(panel, &mut systems);
+        }
         across_languages(panel, &mut scores);
         for sheet in &panel.sheets {
             one_language(panel, sheet, &mut scores);
@@ -112,7 +118,20 @@ pub fn tables(panels: &[Panel]) -> [Table; 3] {
             }
         }
     }
-    [scores, curves, errors]
+    [scores, curves, errors, systems]
+}
+
+fn describe_systems(panel: &Panel, table: &mut Table) {
+    for Who { label, system, .. } in panel.rows.iter().map(|row| &row.who) {
+        let Some(system) = system else { continue };
+        let changes = system.overrides.iter();
+        let own = json!({
+            "system": label, "preset": system.preset, "context": system.context,
+            "tasks": system.tasks.iter().map(|task| format!("{task:?}").to_lowercase()).join(","),
+            "recipe": changes.map(|(key, value)| format!("{key} = {value}")).join("; "),
+        });
+        table.push(panel, &[&own]);
+    }
 }
 
 fn place(sheet: &Sheet, entry: &Entry) -> Value {

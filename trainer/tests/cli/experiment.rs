@@ -86,6 +86,8 @@ fn a_run_is_the_model_that_train_makes() {
     assert!(bytes(&format!("{run}/model.safetensors")) == bytes("m"));
     let summary: Value = serde_json::from_str(&scratch.read(&format!("{run}/run.json"))).unwrap();
     assert_eq!(summary["data"]["words"], serde_json::json!([30, 24, 24]));
+    let curve: Value = serde_json::from_str(&scratch.read(&format!("{run}/curve.json"))).unwrap();
+    assert!(curve[1]["dev_lemma"].is_number());
 
     let scores = scratch.run("evaluate xx/test.conllu -m m --protocol thesis --limit 24 --json");
     let tables = Tables::read(&scratch, "results/report");
@@ -242,6 +244,89 @@ fn a_bad_grid_is_refused_with_its_file_key_and_cause() {
         outcome.failure("bad.toml").failure(key).failure(cause);
     }
     scratch.run("experiment grid.toml").failure("`languages`");
+}
+
+#[test]
+fn the_tables_beside_a_report_replace_only_their_own_kind() {
+    let scratch = study("languages = ['xx']", "epochs = 1");
+    scratch.run("experiment grid.toml").success();
+    let systems = scratch.read("results/report.systems.csv");
+    assert!(systems.contains("Lemmascope + both*,default,\"lemma,autoencode,pos\",,epochs = 1;"));
+    for name in ["results/report.errors.csv", "results/report.tables.json"] {
+        let own = scratch.read(name);
+        let annotated = format!("verdict,{own}");
+        scratch.write(name, &annotated);
+        for option in ["", "--no-text"] {
+            scratch
+                .run(&format!("experiment grid.toml {option}"))
+                .failure(name);
+            assert_eq!(scratch.read(name), annotated);
+        }
+        scratch.write(name, own);
+        scratch.run("experiment grid.toml").success();
+    }
+    scratch
+        .run("experiment grid.toml --report new/")
+        .failure("not a file");
+}
+
+#[test]
+fn the_report_counts_a_seed_once_and_says_what_is_uneven() {
+    let lists =
+        "languages = ['xx']\nsizes = [30]\nseeds = [1, 2]\nschedules = ['joint:0.5', 'joint:0.8']";
+    let scratch = study(&format!("{lists}\nevaluation = '80%'"), "epochs = 1");
+    let page = |arguments: &str| {
+        scratch.run(&format!("experiment {arguments}")).success();
+        scratch.read("results/report.html")
+    };
+    assert!(!page("grid.toml").contains("unequal"));
+
+    let runs = scratch.list("results/runs");
+    fs::remove_file(scratch.path(format!("results/runs/{}/test.jsonl.gz", runs[0]))).unwrap();
+    let summary = format!("results/runs/{}/run.json", runs[3]);
+    scratch.write(
+        &summary,
+        scratch
+            .read(&summary)
+            .replace("\"clip\": 1.0", "\"clip\": 2.0"),
+    );
+    let partial = page("--report-only");
+    for caveat in [
+        "out 1 unfinished run.",
+        "compared in 1 row.",
+        "averaged in 1 row.",
+    ] {
+        assert!(partial.contains(caveat), "{caveat}");
+    }
+
+    write_grid(&scratch, &format!("{lists}\nevaluation = 24"), "epochs = 1");
+    assert!(page("grid.toml").contains("4 runs."));
+    assert_eq!(scratch.list("results/runs").len(), 8);
+}
+
+#[test]
+fn a_task_that_the_corpus_cannot_teach_is_refused() {
+    let scratch = study("languages = ['xx']\ntasks = ['lemma', 'lemma,pos']", "");
+    scratch.write("xx/train.conllu", "1\tcows\tcow\t_\t_\t_\t_\t_\t_\t_\n");
+    scratch
+        .run("experiment grid.toml")
+        .failure("xx has no tags");
+}
+
+#[test]
+fn the_lematus_preset_brings_its_protocol() {
+    let names = |protocol: &str| {
+        let scratch = study(
+            &format!("languages = ['xx']\npresets = ['lematus']\n{protocol}"),
+            "",
+        );
+        scratch
+            .run("experiment grid.toml --dry-run")
+            .success()
+            .stdout
+    };
+    assert_eq!(names(""), names("protocol = 'lematus'"));
+    assert_ne!(names(""), names("protocol = 'ud'"));
 }
 
 #[test]

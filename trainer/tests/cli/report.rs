@@ -285,6 +285,7 @@ fn corpus_text_stays_text_and_can_be_left_out() {
         "report.curves.csv",
         "report.html",
         "report.scores.csv",
+        "report.systems.csv",
         "report.tables.json",
     ];
     assert_eq!(scratch.list("results"), [&files[..], &["runs"]].concat());
@@ -337,7 +338,7 @@ fn evaluate_reports_the_scores_that_it_prints() {
         assert_eq!(&tables.row(&format!("view=best {pairs}"))["value"], score);
     }
     evaluate("--report gold.html").success();
-    evaluate("--report gold.csv").failure("is not a report, and would be lost");
+    evaluate("--report gold.csv").failure("is not a report's own file, and would be lost");
     evaluate("--no-text").failure("need --report");
     assert!(scratch.read("gold.csv").starts_with("form,lemma"));
 }

@@ -39,6 +39,13 @@ pub struct Summary {
     pub seconds: f64,
 }
 
+fn unreadable(path: &Path) -> String {
+    format!(
+        "cannot read {} (copy the run's folder again, or delete it)",
+        path.display()
+    )
+}
+
 /// The folder of one run, which may not exist yet.
 pub struct Folder(PathBuf);
 
@@ -70,9 +77,14 @@ impl Folder {
         self.0.join("model.safetensors")
     }
 
-    /// The summary is written last, so a folder that has one has the rest.
+    /// The summary is written last, but a copy that was cut short may lack any file.
     pub fn is_finished(&self) -> bool {
-        self.0.join(SUMMARY).is_file()
+        let predictions = ["dev", "test"].map(|split| self.predictions_path(split));
+        let records = [SUMMARY, CURVE].map(|name| self.0.join(name));
+        records
+            .iter()
+            .chain(&predictions)
+            .all(|path| path.is_file())
     }
 
     /// Keeps other processes off the run for as long as the file is open, unless one has it.
@@ -111,7 +123,7 @@ impl Folder {
                 .into_iter()
                 .try_collect()?)
         };
-        read().with_context(|| format!("cannot read {}", path.display()))
+        read().with_context(|| unreadable(&path))
     }
 
     pub fn write_predictions(&self, split: &str, predictions: &[Prediction]) -> Result<()> {
@@ -142,6 +154,6 @@ impl Folder {
     fn read_json<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
         let path = self.0.join(name);
         let read = || -> Result<T> { Ok(serde_json::from_slice(&fs::read(&path)?)?) };
-        read().with_context(|| format!("cannot read {}", path.display()))
+        read().with_context(|| unreadable(&path))
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::iproduct;
 use lemmascope::corpus::Protocol;
-use lemmascope::model::EncoderConfig;
+use lemmascope::model::{EncoderConfig, Preset};
 use lemmascope::predict::Task;
 use serde::Deserialize;
 use toml::{Table, Value};
@@ -161,7 +161,10 @@ impl Block {
             schedule: (tasks.len() > 1).then(|| recipe.schedule.to_string()),
             tasks: tasks.into_iter().collect(),
             context: context.map(|context| context.to_string()),
-            protocol: self.protocol.unwrap_or_default(),
+            protocol: self.protocol.unwrap_or(match settings.preset() {
+                Preset::Lematus => Protocol::Lematus,
+                Preset::Default | Preset::Thesis => Protocol::Ud,
+            }),
             evaluation: self.evaluation.unwrap_or_default(),
             overrides,
             ..Cell::default()

@@ -13,13 +13,13 @@ use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::HumanDuration;
-use lemmascope::model::Preset;
+use lemmascope::predict::Task;
 use lemmascope::train::Recipe;
 
 use super::train::CHECKPOINT_SECONDS;
-use crate::device::DeviceArgs;
+use crate::device::{DeviceArgs, GpuFailure};
 use crate::report::{self, ReportArgs};
 use crate::terminal::{self, count, note};
 use cell::{Cell, Extent};
@@ -110,10 +110,11 @@ fn plan(cells: Vec<Cell>, shelf: &mut Shelf, out: &Path) -> Result<Vec<Run>> {
     let mut runs = Vec::new();
     for cell in cells {
         let key = (cell.language.clone(), cell.size, cell.evaluation);
-        let data = match known.entry((key, cell.protocol)) {
+        let (data, has_tags) = match known.entry((key, cell.protocol)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let data = shelf.cut(&cell)?.describe(&cell)?;
+                let treebank = shelf.cut(&cell)?;
+                let data = treebank.describe(&cell)?;
                 if matches!(cell.size, Extent::Words(size) if data.words[0] < size as usize) {
                     let (language, words) = (&cell.language, count(data.words[0], "word"));
                     note(&format!(
@@ -121,11 +122,18 @@ fn plan(cells: Vec<Cell>, shelf: &mut Shelf, out: &Path) -> Result<Vec<Run>> {
                         cell.size
                     ));
                 }
-                entry.insert(data)
+                entry.insert((data, treebank.has_tags()))
             }
         };
+        // It would train without that task, and the report would say that tags do not help.
+        ensure!(
+            *has_tags || !cell.tasks.contains(&Task::Pos),
+            "{} has no tags to train on: give the grid `tasks` without pos, such as tasks = [\"lemma\"]",
+            cell.language
+        );
+        let recipe = cell.recipe(data.words[0]).with_context(|| cell.name())?;
         runs.push(Run {
-            cost: cost::seconds(&cell, &cell.recipe(data.words[0])?, data.words),
+            cost: cost::seconds(&cell, &recipe, data.words),
             folder: Folder::new(out, &cell, data),
             data: data.clone(),
             cell,
@@ -161,10 +169,17 @@ fn estimate(total: usize, left: &[Run]) -> String {
     }
 }
 
-/// Makes the runs that no other process has. One that fails is named, and stops no other.
+/// Makes the runs that no other process has. One that fails is named, and stops no other
+/// unless the GPU is lost.
 fn complete(runs: &[Run], shelf: &mut Shelf, args: &Args) -> Result<Vec<String>> {
-    let rehearsal = Recipe::preset(Preset::Thesis, 0);
-    let (device, mut failures) = (args.device.open_for_training(&rehearsal)?, Vec::new());
+    let mut networks: Vec<Recipe> = Vec::new();
+    for run in runs {
+        let recipe = run.cell.recipe(run.data.words[0])?;
+        if networks.iter().all(|other| other.model != recipe.model) {
+            networks.push(recipe);
+        }
+    }
+    let (device, mut failures) = (args.device.open_for_training(&networks)?, Vec::new());
     for (index, run) in runs.iter().enumerate() {
         let (folder, name) = (&run.folder, run.folder.name());
         let title = format!("Run {} of {}: {name}", index + 1, runs.len());
@@ -182,6 +197,9 @@ fn complete(runs: &[Run], shelf: &mut Shelf, args: &Args) -> Result<Vec<String>>
         if let Err(error) = outcome {
             note(&format!("Failed: {error:#}"));
             failures.push(format!("{name}: {error:#}"));
+            if error.downcast_ref() == Some(&GpuFailure::Lost) {
+                break;
+            }
         }
     }
     Ok(failures)

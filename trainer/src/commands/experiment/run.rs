@@ -7,13 +7,14 @@ use lemmascope::Device;
 use lemmascope::bundle::{Info, Precision};
 use lemmascope::evaluate::predictions;
 use lemmascope::predict::Options;
-use lemmascope::train::{Corpus, Trainer};
+use lemmascope::train::{Corpus, Criterion, Trainer};
 use pollster::block_on;
 
 use super::cell::Cell;
 use super::folder::{Folder, Summary};
 use super::treebank::{Data, Treebank};
 use crate::commands::train::{describe_accuracy, resume, run_epochs};
+use crate::device::guard;
 use crate::files::write_atomically;
 use crate::report::Epoch;
 use crate::terminal::note;
@@ -87,15 +88,29 @@ impl Run {
             },
         )?;
 
-        let model = block_on(trainer.finish())?;
-        write_atomically(&folder.model(), &model.to_bytes(Precision::Float32))?;
+        let model = guard(|| Ok(block_on(trainer.finish())?))?;
+        let bytes = guard(|| Ok(model.to_bytes(Precision::Float32)))?;
+        write_atomically(&folder.model(), &bytes)?;
+        // A run without patience leaves its last check to `finish`.
+        if let (0, Criterion::Accuracy, Some(last), Some(dev)) = (
+            recipe.patience,
+            recipe.criterion,
+            curve.last_mut(),
+            model.info().dev,
+        ) {
+            (last.dev_lemma, last.dev_upos) = (dev.lemma, dev.upos);
+            folder.write_curve(&curve)?;
+        }
         for (split, gold) in [("dev", &dev), ("test", &test)] {
-            let (_, words) = block_on(predictions(
-                &model,
-                gold,
-                cell.protocol,
-                &Options::default(),
-            ))?;
+            let options = Options::default();
+            let (_, words) = guard(|| {
+                Ok(block_on(predictions(
+                    &model,
+                    gold,
+                    cell.protocol,
+                    &options,
+                ))?)
+            })?;
             folder.write_predictions(split, &words)?;
         }
         folder.finish(&Summary {

@@ -64,6 +64,11 @@ impl Treebank {
         }
     }
 
+    pub fn has_tags(&self) -> bool {
+        let mut words = self.splits[0].iter().flat_map(|sentence| &sentence.words);
+        words.any(|word| word.upos.is_some())
+    }
+
     /// Counts and checksums under the cell's protocol. Refuses a split with nothing to score.
     pub fn describe(&self, cell: &Cell) -> Result<Data> {
         let mut data = Data {

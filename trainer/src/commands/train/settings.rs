@@ -15,7 +15,7 @@ pub struct Settings {
     /// The architecture, with its training recipe
     #[arg(long, value_enum, default_value_t = PresetName::Default)]
     preset: PresetName,
-    /// The heads to train [default: all that the corpus has annotation for]
+    /// The heads to train [default: all that the corpus has annotation for, or lemma with lematus]
     #[arg(long, value_enum, value_delimiter = ',')]
     tasks: Vec<TaskName>,
     /// How the tasks share the steps: joint:0.5, alternate:10:1 or alternate:10:1:1. With :decay:N
