@@ -8,7 +8,7 @@ use super::config::SentenceConfig;
 use super::dropout::Dropout;
 use super::gru::BiGru;
 use super::input::{MAX_WORD, readable};
-use super::kernels::join;
+use super::kernels::{add, join, scale};
 use super::layers::{Embedding, Linear};
 use super::lookup::{Lookup, distinct};
 use super::memory::{Piece, Source};
@@ -110,12 +110,13 @@ impl FormEncoder {
                 false => vocabulary.common_form(form.text),
             })
             .collect();
-        let remembered = dropout.apply(self.common.forward(&common) * COMMON_SCALE); // [forms, word_embedding]
+        let remembered = dropout.apply(scale(self.common.forward(&common), COMMON_SCALE)); // [forms, word_embedding]
+        let profiled = add(spelled, self.profile.forward(hints));
         Forms {
             sources,
             sequences,
             annotations: join([rightward, leftward], 1),
-            vectors: spelled + self.profile.forward(hints) + self.recall.forward(remembered),
+            vectors: add(profiled, self.recall.forward(remembered)),
         }
     }
 

@@ -7,7 +7,7 @@ use super::dropout::Dropout;
 use super::forms::{Form, FormEncoder};
 use super::gru::BiGru;
 use super::input::Input;
-use super::kernels::join;
+use super::kernels::{add, join};
 use super::layers::Linear;
 use super::lookup::{Lookup, distinct};
 use super::memory::{Encoded, Guide};
@@ -108,7 +108,7 @@ impl SentenceEncoder {
         };
         let first = read(&self.words[0], words.clone());
         let contexts = (self.words[1..].iter()).fold(first, |below, layer| {
-            read(layer, below.clone().into()) + below
+            add(read(layer, below.clone().into()), below)
         }); // [words, 2 * word_hidden]
         let mut encoded = Encoded {
             sources: forms.sources,

@@ -17,7 +17,7 @@ use super::decoder::MemoryWidths;
 use super::dropout::Dropout;
 use super::gru::{BiGru, CandidateBias, Direction, Gru};
 use super::input::Input;
-use super::kernels::join;
+use super::kernels::{add, join};
 use super::layers::Embedding;
 use super::memory::{Encoded, Source};
 use super::sequences::{Reach, Sequences};
@@ -99,14 +99,12 @@ impl WindowEncoder {
         let [a, b] = self
             .lower
             .read(self.embedding.look_up(symbols), &sequences, dropout); // [positions, hidden]
-        let top_a = a.clone()
-            + self
-                .over_rightward
-                .read(a.into(), &sequences, Direction::RightToLeft, dropout);
-        let top_b = b.clone()
-            + self
-                .over_leftward
-                .read(b.into(), &sequences, Direction::LeftToRight, dropout);
+        let mut turn = |layer: &Gru, below: Tensor<2>, direction| {
+            let above = layer.read(below.clone().into(), &sequences, direction, dropout);
+            add(below, above)
+        };
+        let top_a = turn(&self.over_rightward, a, Direction::RightToLeft);
+        let top_b = turn(&self.over_leftward, b, Direction::LeftToRight);
         let annotations = join([top_b, top_a], 1); // [positions, 2 * hidden]
 
         Encoded {

@@ -24,7 +24,7 @@ use super::config::DecoderConfig;
 use super::copy::CopyGate;
 use super::dropout::{Dropout, Mask};
 use super::gru::{CandidateBias, Gru, GruMasks};
-use super::kernels::{add_rows, join, softmax, zeros};
+use super::kernels::{add, add_rows, join, softmax, zeros};
 use super::layers::{Embedding, Linear, tanh};
 use super::location::LocationPrior;
 use super::lookup::Lookup;
@@ -305,7 +305,7 @@ impl Decoding<'_> {
 
         let top = upper
             .clone()
-            .map_or_else(|| lower.clone(), |upper| lower.clone() + upper);
+            .map_or_else(|| lower.clone(), |upper| add(lower.clone(), upper));
         let emission = Emission {
             examples: examples.clone(),
             features: join([top, y.expand(), context], 1),

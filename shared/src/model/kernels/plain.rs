@@ -36,6 +36,23 @@ pub fn add_rows(input: Tensor<2>, table: Tensor<2>, examples: &[usize]) -> Tenso
     input + rows(table, examples)
 }
 
+/// The sum of two matrices of one shape.
+pub fn add(left: Tensor<2>, right: Tensor<2>) -> Tensor<2> {
+    let each_row = Vec::from_iter(0..left.dims()[0]);
+    add_rows(left, right, &each_row)
+}
+
+/// Each element times the factor.
+pub fn scale(input: Tensor<2>, factor: f32) -> Tensor<2> {
+    #[cfg(feature = "gpu")]
+    if gpu::computes(&input.device()) {
+        let [height, width] = input.dims();
+        let factors = filled(factor, [1, width], &input.device());
+        return super::Masked(vec![0; height].into()).launch([input, factors]);
+    }
+    input * factor
+}
+
 /// The softmax of each row.
 pub fn softmax(scores: Tensor<2>) -> Tensor<2> {
     #[cfg(feature = "gpu")]

@@ -232,6 +232,7 @@ fn the_small_primitives_match() {
         assert_plain([shape, table], |[input, table]| {
             add_rows(input, table, &rows)
         });
+        assert_plain([shape, shape], |[left, right]| add(scale(left, 0.3), right));
         assert_plain([shape], |[scores]| softmax(scores * 9.0));
         assert_plain([shape], |[logits]| sigmoid(logits * 9.0));
         assert_plain([shape], |[input]| {
