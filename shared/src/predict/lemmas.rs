@@ -15,8 +15,9 @@ use crate::model::vocabulary::likeliest;
 /// The widest beam that a search for alternatives uses.
 const MAX_WIDTH: usize = 32;
 
-/// The confidence from which the editor's lemma stands without the decoder's opinion.
-const SURE: f32 = 0.8;
+/// The confidence from which the editor's lemma stands without the decoder's opinion. On dev,
+/// asking the decoder about more words costs time and changes accuracy by about 0.01 points.
+const SURE: f32 = 0.6;
 
 impl Verdict {
     fn declare(&mut self, ballot: Ballot, (winner, confidence): (usize, f32), origin: Origin) {

@@ -17,8 +17,11 @@ use crate::model::weights::{MissingWeight, Store, Weights};
 use crate::model::{MAX_SENTENCE, ModelConfig};
 use crate::tokenize::Tokenizer;
 
-/// The most words in a batch of the sentence encoder.
-const SENTENCE_BATCH: usize = 2048;
+/// The most words in a batch of the sentence encoder. On the CPU, a larger one spends its time on
+/// fresh memory.
+const CPU_BATCH: usize = 768;
+/// The same on a GPU.
+const GPU_BATCH: usize = 2048;
 /// The same for the window encoder, which keeps about 45 annotations for each word.
 const WINDOW_BATCH: usize = 64;
 
@@ -127,8 +130,10 @@ impl Lemmatizer {
         let sentences: Vec<Vec<String>> = sentences.iter().map(normalize).collect();
         let limit = if self.network.reads_windows() {
             WINDOW_BATCH
+        } else if self.cache.is_some() {
+            CPU_BATCH
         } else {
-            SENTENCE_BATCH
+            GPU_BATCH
         };
         let part = limit.min(MAX_SENTENCE);
         let longest = if self.config.words_alone {

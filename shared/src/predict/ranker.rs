@@ -136,7 +136,7 @@ impl Ballot {
     }
 }
 
-/// A weight for each [`Cue`]. The default has no opinion, and so is never sure.
+/// A weight for each [`Cue`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "BTreeMap<Cue, f32>", into = "BTreeMap<Cue, f32>")]
 pub struct Ranker(Cues);
@@ -169,6 +169,12 @@ impl Ranker {
                 .map(|(cue, ordinary, tiny)| (cue, ordinary + tininess * (tiny - ordinary)))
                 .into(),
         )
+    }
+
+    /// One that always favours "none of these".
+    #[cfg(feature = "train")]
+    pub fn never_sure() -> Self {
+        Self([(Cue::Neither, 10.0)].into())
     }
 
     /// The probability of each candidate, and last of none of them.

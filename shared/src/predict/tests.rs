@@ -193,7 +193,7 @@ fn the_editor_answers_where_it_is_sure_and_the_decoder_elsewhere() {
         edited > 4 * decoded && right * 100 >= edited * 97,
         "{edited} {right} {decoded}"
     );
-    model.edit_ranker = ranker::Ranker::default();
+    model.edit_ranker = ranker::Ranker::never_sure();
     assert_eq!(tally(&model, Origin::Decoder).0, edited + decoded);
 }
 

@@ -71,7 +71,7 @@ impl Lemmatizer {
         let (protocol, mut gold) = (self.info.protocol, words(dev));
         let forms: Vec<_> = dev.iter().map(Sentence::forms).collect();
         // While the editor is never sure, each word that needs either head meets both.
-        self.edit_ranker = Ranker::default();
+        self.edit_ranker = Ranker::never_sure();
         let (mut ballots, mut drafts) = (Vec::new(), Vec::new());
         self.examine(&forms, &Options::default(), |verdict| {
             let word = gold.next().filter(|word| protocol.keeps(word));

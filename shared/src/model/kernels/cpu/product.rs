@@ -12,6 +12,20 @@ use super::{Lanes, View, ViewMut, Wide};
 /// The rows and the terms of a block of work. A block's operands stay in the nearest caches.
 const BLOCK: [usize; 2] = [96, 128];
 
+/// A loop of up to six turns, written out. A tile's sums stay in registers only if every index into
+/// them is a constant, and whether the compiler unrolls a loop in time depends on the build's profile.
+macro_rules! unrolled {
+    ($index:ident < $count:expr, $body:expr) => {
+        unrolled!($index < $count, $body, 0 1 2 3 4 5)
+    };
+    ($index:ident < $count:expr, $body:expr, $($turn:literal)+) => {{
+        $(if const { $turn < $count } {
+            let $index: usize = $turn;
+            $body;
+        })+
+    }};
+}
+
 /// The left operand, which is read one number at a time and so may be transposed.
 #[derive(Clone, Copy)]
 pub struct Factor<'a> {
@@ -116,16 +130,15 @@ impl<'a> Product<'a> {
     }
 
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "the loops must unroll")]
     fn tile<S: Simd, const ROWS: usize, const REGISTERS: usize>(&mut self, simd: S, place: Place) {
         let Place { row, column, terms } = place;
         let mut sums = [[simd.splat(0.0); REGISTERS]; ROWS];
-        for down in 0..ROWS {
-            for across in 0..REGISTERS {
-                let at = column + across * S::F32_LANES;
-                sums[down][across] = simd.load(self.sum.row(row + down), at);
-            }
-        }
+        unrolled!(down < ROWS, {
+            let own = &self.sum.row(row + down)[column..];
+            unrolled!(across < REGISTERS, {
+                sums[down][across] = simd.load(own, across * S::F32_LANES);
+            });
+        });
         // A register may reach past the end of a row into the next, since those lanes are never
         // stored. Only at the end of the matrix does it have to stop short.
         let (values, stride) = (self.right.values, self.right.stride);
@@ -144,16 +157,15 @@ impl<'a> Product<'a> {
                 &self.right.row(term)[column..],
             );
         }
-        for down in 0..ROWS {
-            for across in 0..REGISTERS {
-                let at = column + across * S::F32_LANES;
-                sums[down][across].store(self.sum.row(row + down), at);
-            }
-        }
+        unrolled!(down < ROWS, {
+            let own = &mut self.sum.row(row + down)[column..];
+            unrolled!(across < REGISTERS, {
+                sums[down][across].store(own, across * S::F32_LANES);
+            });
+        });
     }
 
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "the loops must unroll")]
     fn add_term<S: Simd, const ROWS: usize, const REGISTERS: usize>(
         &self,
         simd: S,
@@ -162,18 +174,18 @@ impl<'a> Product<'a> {
         right: &[f32],
     ) {
         let mut rights = [simd.splat(0.0); REGISTERS];
-        for across in 0..REGISTERS {
+        unrolled!(across < REGISTERS, {
             rights[across] = simd.load(right, across * S::F32_LANES);
-        }
-        for down in 0..ROWS {
+        });
+        unrolled!(down < ROWS, {
             let at = (row + down) * self.left.strides[0] + term * self.left.strides[1];
             // SAFETY: the row and the term are inside the shape, whose last element `new` has
             // found to be inside the values.
             let left = simd.splat(unsafe { *self.left.values.get_unchecked(at) });
-            for across in 0..REGISTERS {
+            unrolled!(across < REGISTERS, {
                 sums[down][across] = left.mul_add(rights[across], sums[down][across]);
-            }
-        }
+            });
+        });
     }
 }
 
