@@ -53,6 +53,7 @@ export async function other(contenders, report) {
     "`trainer lemmatize`, small English model": () =>
       contenders.command("lemmatize", 1, small, model),
     "The same on ten times the text": () => contenders.command("lemmatize", 1, large, model),
+    "The same on two threads": () => contenders.command("lemmatize", 2, large, model),
     "`trainer evaluate`, one thread": () => contenders.command("evaluate", 1, ordinary),
     "`trainer evaluate`, two threads": () => contenders.command("evaluate", 2, ordinary),
     Tokenizing: library("tokenize", raw),
