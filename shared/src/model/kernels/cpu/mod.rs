@@ -6,4 +6,6 @@ mod product;
 
 pub use lanes::{Lanes, Wide};
 pub use matrix::{Matrix, View, ViewMut, values_of, with_rows};
-pub use product::{Factor, add_product};
+#[cfg(feature = "train")]
+pub use product::Factor;
+pub use product::add_product;

@@ -7,7 +7,7 @@ use cubecl::prelude::*;
 use super::super::Affine;
 use super::block::Grid;
 use super::sums::{sum_all_rows, sum_stack};
-use super::workgroup::{Quad, SIDE, thread};
+use super::workgroup::{Quad, SIDE, THREADS, element, thread};
 use super::{Block, Kernel, Pass};
 
 /// A workgroup computes a square of the output, and each thread four by four of that.
@@ -20,6 +20,9 @@ const STAGE: usize = SIDE * PITCH;
 /// cut into slices of at least this length, until there are about [`BUSY`] workgroups.
 const SLICE: usize = 512;
 const BUSY: usize = 512;
+
+/// Up to this many rows, as in one sentence, most threads of a tile would only wait for the others.
+const THIN: usize = 32;
 
 /// Loads rows `first..end` of one tile's columns, with neighbouring threads at neighbouring places.
 #[cube]
@@ -83,9 +86,53 @@ fn multiply_tiles(
         sync_cube();
     }
 
+    if is_inside {
+        let first = layer * height;
+        write(&sums, bias, output, first + row, first + height, column);
+    }
+}
+
+/// `left · right` for few rows. Each thread computes its four by four alone, in the same order.
+#[cube(launch_unchecked)]
+fn multiply_thin(left: &Grid, right: &Grid, bias: ComptimeOption<&Grid>, output: &mut Grid) {
+    let across = right.width.div_ceil(4);
+    let (row, column) = (element() / across * 4, element() % across * 4);
+    if row < left.height {
+        let mut sums = Array::<Quad>::new(4usize);
+        #[unroll]
+        for below in 0..4usize {
+            sums[below] = Quad::new(0.0);
+        }
+        for term in 0..left.width {
+            let mut others = Quad::new(0.0);
+            #[unroll]
+            for lane in 0..4usize {
+                others.insert(lane, right.get(term, min(column + lane, right.width - 1)));
+            }
+            #[unroll]
+            for below in 0..4usize {
+                if row + below < left.height {
+                    sums[below] += Quad::new(left.get(row + below, term)) * others;
+                }
+            }
+        }
+        write(&sums, bias, output, row, left.height, column);
+    }
+}
+
+/// Adds the bias to a thread's four by four, and stores what lies inside the output and above `end`.
+#[cube]
+fn write(
+    sums: &Array<Quad>,
+    bias: ComptimeOption<&Grid>,
+    output: &mut Grid,
+    row: usize,
+    end: usize,
+    column: usize,
+) {
     #[unroll]
     for lane in 0..4usize {
-        if is_inside && column + lane < width {
+        if column + lane < output.width {
             let mut base = 0.0f32;
             #[comptime]
             if let ComptimeOption::Some(bias) = bias {
@@ -93,9 +140,9 @@ fn multiply_tiles(
             }
             #[unroll]
             for below in 0..4usize {
-                if row + below < height {
+                if row + below < end {
                     let sum = base + sums[below].extract(lane);
-                    output.set(layer * height + row + below, column + lane, sum);
+                    output.set(row + below, column + lane, sum);
                 }
             }
         }
@@ -109,6 +156,19 @@ fn tiles(output: &Block) -> usize {
 /// `left · right + bias`.
 pub fn product(left: &Block, right: &Block, bias: Option<&Block>) -> Block {
     let output = left.empty(left.height, right.width);
+    if left.height <= THIN {
+        let threads = left.height.div_ceil(4) * right.width.div_ceil(4);
+        launch!(
+            multiply_thin,
+            output,
+            threads.div_ceil(THREADS),
+            left.grid(),
+            right.grid(),
+            bias.map(Block::grid).into(),
+            output.grid(),
+        );
+        return output;
+    }
     launch!(
         multiply_tiles,
         output,

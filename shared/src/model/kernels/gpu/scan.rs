@@ -90,6 +90,7 @@ fn scan_sequences(
     b: &Grid,
     output: &mut Grid,
     mut tape: ComptimeOption<Grid>,
+    #[comptime] has_masks: bool,
 ) {
     let (sequence, hidden) = (CUBE_POS, plan.hidden);
     if sequence < plan.sequences {
@@ -103,7 +104,13 @@ fn scan_sequences(
                         let h = plan.state(start, &*output, sequence, step, top + thread());
                         seen = Quad::new(h) * plan.masks(sequence, top + thread());
                     }
-                    products += workgroup.multiply(seen, weights, &u.tile(top, left), 3usize);
+                    let tile = u.tile(top, left);
+                    if has_masks {
+                        products += workgroup.multiply(seen, weights, &tile, 3usize);
+                    } else {
+                        let h = seen.extract(0usize);
+                        products += workgroup.multiply_one(h, weights, &tile, 3usize);
+                    }
                 }
                 let (position, unit) = (plan.position(sequence, step), left + thread());
                 if unit < hidden {
@@ -220,6 +227,7 @@ impl Kernel<4> for Scan {
                 b.grid(),
                 output.grid(),
                 cells.as_ref().map(Block::grid).into(),
+                self.masks.is_some(),
             );
         }
         if let Some((tape, cells)) = tape.zip(cells) {

@@ -201,6 +201,8 @@ fn products_match_at_the_edges_of_tiles_and_slices() {
     for [height, depth, width] in [
         [1, 1, 1],
         [3, 17, 5],
+        [32, 9, 131],
+        [33, 17, 5],
         [64, 16, 64],
         [65, 130, 67],
         [1601, 7, 9],

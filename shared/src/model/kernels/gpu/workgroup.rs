@@ -115,8 +115,30 @@ impl Workgroup {
         matrices: &Matrices,
         #[comptime] count: usize,
     ) -> Quad {
+        self.operands[thread()] = select(thread() < matrices.height, vectors, Quad::new(0.0));
+        self.multiply_posted(buffer, matrices, count, false)
+    }
+
+    /// The same where all the matrices take one vector, which needs half the loads.
+    pub fn multiply_one(
+        &mut self,
+        vector: f32,
+        buffer: &[f32],
+        matrices: &Matrices,
+        #[comptime] count: usize,
+    ) -> Quad {
+        self.values[thread()] = select(thread() < matrices.height, vector, 0.0);
+        self.multiply_posted(buffer, matrices, count, true)
+    }
+
+    fn multiply_posted(
+        &mut self,
+        buffer: &[f32],
+        matrices: &Matrices,
+        #[comptime] count: usize,
+        #[comptime] is_one: bool,
+    ) -> Quad {
         let (height, width) = (matrices.height, matrices.width);
-        self.operands[thread()] = select(thread() < height, vectors, Quad::new(0.0));
         sync_cube();
         let teams = min(THREADS / width, 8usize);
         let (team, column) = (thread() / width, thread() % width);
@@ -133,22 +155,28 @@ impl Workgroup {
                     for matrix in 0..count {
                         weights.insert(matrix, buffer[at + matrix * matrices.apart]);
                     }
-                    sum += self.operands[first + row] * weights;
+                    if is_one {
+                        sum += Quad::new(self.values[first + row]) * weights;
+                    } else {
+                        sum += self.operands[first + row] * weights;
+                    }
                 }
             }
         }
         self.partials[thread()] = sum;
         sync_cube();
         let mut product = Quad::new(0.0);
-        for other in 0..teams {
-            product += self.partials[other * width + column];
+        if team == 0 {
+            for other in 0..teams {
+                product += self.partials[other * width + column];
+            }
         }
         product
     }
 
     /// The product of one vector and one matrix.
     pub fn transform(&mut self, vector: f32, buffer: &[f32], matrix: &Matrices) -> f32 {
-        let product = self.multiply(Quad::new(vector), buffer, matrix, 1usize);
+        let product = self.multiply_one(vector, buffer, matrix, 1usize);
         product.extract(0usize)
     }
 
