@@ -305,6 +305,7 @@ fn huge_words_and_sentences_lose_nothing() {
 fn the_lexicon_answers_for_seen_words_and_overrides_beat_it() {
     let mut model =
         Lemmatizer::from_bytes(&MODELS[0].to_bytes(Precision::Float32), &Device::flex()).unwrap();
+    model.edit_ranker = ranker::Ranker::never_sure();
     let summary = |model: &Lemmatizer| {
         analyze(model, "la zzzes", &Options::default())
             .iter()
