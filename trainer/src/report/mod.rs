@@ -123,8 +123,9 @@ fn json_path(page: &Path) -> PathBuf {
 
 /// Refuses to write a report, or the tables beside it, over anything but another report's.
 pub fn check_replaceable(path: &Path) -> Result<()> {
+    let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
     ensure!(
-        !path.is_dir() && !path.to_string_lossy().ends_with(std::path::is_separator),
+        !names_folder && (!path.exists() || path.is_file()),
         "{} is not a file: give the report a file's name",
         path.display()
     );
