@@ -1,7 +1,7 @@
 //! The safetensors file under a model or a checkpoint: a JSON header, tensors and a checksum.
 
 use std::collections::HashMap;
-use std::io::Read;
+use std::io::{self, Read};
 use std::ops::Range;
 
 use flate2::Compression;
@@ -25,6 +25,24 @@ struct Versioned<T> {
     header: T,
 }
 
+pub fn deflate(bytes: &[u8]) -> Vec<u8> {
+    let mut deflated = Vec::new();
+    DeflateEncoder::new(bytes, Compression::best())
+        .read_to_end(&mut deflated)
+        .expect("memory can be read");
+    deflated
+}
+
+/// Fails on more than `limit` bytes, without reading on.
+pub fn inflate(deflated: &[u8], limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    (DeflateDecoder::new(deflated).take(limit + 1)).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        return Err(io::Error::other("a part of it is absurdly large"));
+    }
+    Ok(bytes)
+}
+
 /// Collects tensors.
 #[derive(Default)]
 pub struct Writer {
@@ -39,10 +57,7 @@ impl Writer {
     /// Stores a table as deflated JSON.
     pub fn table(&mut self, name: &str, table: &impl Serialize) {
         let json = serde_json::to_vec(table).expect("tables have string keys");
-        let mut bytes = Vec::new();
-        DeflateEncoder::new(&json[..], Compression::best())
-            .read_to_end(&mut bytes)
-            .expect("memory can be read");
+        let bytes = deflate(&json);
         self.tensor(name.into(), Dtype::U8, &[bytes.len()], bytes);
     }
 
@@ -136,11 +151,7 @@ impl<'a> Reader<'a> {
             .tensor(name)
             .map_err(BundleError::damaged)?
             .data();
-        let mut json = Vec::new();
-        DeflateDecoder::new(bytes)
-            .take(MAX_TABLE_BYTES)
-            .read_to_end(&mut json)
-            .map_err(BundleError::damaged)?;
+        let json = inflate(bytes, MAX_TABLE_BYTES).map_err(BundleError::damaged)?;
         serde_json::from_slice(&json).map_err(BundleError::damaged)
     }
 }

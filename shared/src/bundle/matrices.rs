@@ -1,16 +1,21 @@
-//! Weight matrices in a file, as 32-bit floats or as 8-bit integers with a scale for each column.
+//! Weight matrices in a file, as 32-bit floats or as deflated 8-bit integers with a scale for
+//! each column.
 
 use burn::tensor::Device;
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 
-use super::container::{Reader, Writer};
-use super::{BundleError, Precision};
+use super::BundleError;
+use super::container::{Reader, Writer, deflate, inflate};
 use crate::model::tensors::matrix;
 use crate::model::weights::Weights;
 
 /// Below this many rows, a scale for each column saves little, and biases are worth their bits.
 const MIN_QUANTIZED_ROWS: usize = 16;
+
+/// A deflated matrix is at most this many times its size in the file, so that a small file cannot
+/// claim much memory. A trained one is below twice.
+const MAX_INFLATION: usize = 4;
 
 fn float_bytes(values: &[f32]) -> Vec<u8> {
     values
@@ -29,58 +34,51 @@ fn floats(tensor: &TensorView) -> Vec<f32> {
         .collect()
 }
 
-/// The nearest multiples of each column's scale, which is its largest magnitude over 127.
-fn quantize(values: &[f32], width: usize) -> (Vec<i8>, Vec<f32>) {
-    let largest = |column| {
-        values
-            .iter()
-            .skip(column)
-            .step_by(width)
-            .fold(f32::MIN_POSITIVE, |largest, value: &f32| {
-                largest.max(value.abs())
-            })
+/// The nearest multiples of each column's scale. Deflate spends bits by how widely the multiples
+/// spread and not by the largest, so the scale is a fixed share of the column's root mean square,
+/// unless the largest would then overflow.
+fn quantize(values: &[f32], width: usize, fineness: u8) -> (Vec<i8>, Vec<f32>) {
+    let scale = |column| {
+        let column = || values.iter().skip(column).step_by(width);
+        let largest = column().fold(f32::MIN_POSITIVE, |largest, value| value.abs().max(largest));
+        let mean_square = column().map(|value| value * value).sum::<f32>() / column().len() as f32;
+        (mean_square.sqrt() / f32::from(fineness)).max(largest / 127.0)
     };
-    let scales: Vec<f32> = (0..width).map(|column| largest(column) / 127.0).collect();
-    (
-        values
-            .iter()
-            .zip(scales.iter().cycle())
-            .map(|(value, scale)| (value / scale).round() as i8)
-            .collect(),
-        scales,
-    )
+    let scales: Vec<f32> = (0..width).map(scale).collect();
+    let steps = (values.iter().zip(scales.iter().cycle()))
+        .map(|(value, scale)| (value / scale).round() as i8)
+        .collect();
+    (steps, scales)
 }
 
 impl Writer {
-    /// Stores each matrix as `group/name`, and its scales as `scales/name`.
-    pub fn matrices(&mut self, group: &str, weights: &Weights, precision: Precision) {
+    /// Stores each matrix as `group/name`. With a `fineness`, which is the number of steps to a
+    /// column's root mean square, it is rounded, and its scales are `scales/name`.
+    pub fn matrices(&mut self, group: &str, weights: &Weights, fineness: Option<u8>) {
         for (name, weight) in weights {
             let shape @ [height, width] = weight.dims();
             let values: Vec<f32> = weight
                 .to_data()
                 .try_into_vec()
                 .expect("the model computes in f32");
-            if precision == Precision::Int8 && height >= MIN_QUANTIZED_ROWS {
-                let (steps, scales) = quantize(&values, width);
-                self.tensor(
-                    format!("{group}/{name}"),
-                    Dtype::I8,
-                    &shape,
-                    steps.into_iter().map(i8::cast_unsigned).collect(),
-                );
-                self.tensor(
-                    format!("scales/{name}"),
-                    Dtype::F32,
-                    &[width],
-                    float_bytes(&scales),
-                );
+            let key = format!("{group}/{name}");
+            let Some(fineness) = fineness.filter(|_| height >= MIN_QUANTIZED_ROWS) else {
+                self.tensor(key, Dtype::F32, &shape, float_bytes(&values));
+                continue;
+            };
+            let (steps, scales) = quantize(&values, width, fineness);
+            self.tensor(
+                format!("scales/{name}"),
+                Dtype::F32,
+                &[width],
+                float_bytes(&scales),
+            );
+            let steps: Vec<u8> = steps.into_iter().map(i8::cast_unsigned).collect();
+            let deflated = deflate(&steps);
+            if deflated.len() < steps.len() && steps.len() <= MAX_INFLATION * deflated.len() {
+                self.tensor(key, Dtype::U8, &[deflated.len()], deflated);
             } else {
-                self.tensor(
-                    format!("{group}/{name}"),
-                    Dtype::F32,
-                    &shape,
-                    float_bytes(&values),
-                );
+                self.tensor(key, Dtype::I8, &shape, steps);
             }
         }
     }
@@ -103,26 +101,28 @@ impl Reader<'_> {
     }
 
     fn values(&self, name: &str, tensor: &TensorView) -> Option<([usize; 2], Vec<f32>)> {
-        let shape @ [_, width] = tensor.shape().try_into().ok()?;
-        let values: Vec<f32> = match tensor.dtype() {
-            Dtype::F32 => floats(tensor),
-            Dtype::I8 => {
-                let scales = self
-                    .tensors
-                    .tensor(&format!("scales/{name}"))
-                    .ok()
-                    .filter(|scales| scales.dtype() == Dtype::F32 && scales.shape() == [width])?;
-                tensor
-                    .data()
-                    .iter()
-                    .zip(floats(&scales).iter().cycle())
-                    .map(|(step, scale)| f32::from(step.cast_signed()) * scale)
-                    .collect()
+        let bytes = tensor.data();
+        let (shape, values) = match tensor.dtype() {
+            Dtype::F32 => (tensor.shape().try_into().ok()?, floats(tensor)),
+            Dtype::I8 => (self.scaled(name, bytes)).filter(|(shape, _)| shape == tensor.shape())?,
+            Dtype::U8 => {
+                let steps = inflate(bytes, MAX_INFLATION as u64 * bytes.len() as u64).ok()?;
+                self.scaled(name, &steps)?
             }
             _ => return None,
         };
         (!values.is_empty() && values.iter().all(|value| value.is_finite()))
             .then_some((shape, values))
+    }
+
+    /// Undoes [`quantize`]. The number of scales is the matrix's width.
+    fn scaled(&self, name: &str, steps: &[u8]) -> Option<([usize; 2], Vec<f32>)> {
+        let scales = self.tensors.tensor(&format!("scales/{name}")).ok();
+        let scales = floats(&scales.filter(|scales| scales.dtype() == Dtype::F32)?);
+        let shape @ [height, width] = [steps.len().checked_div(scales.len())?, scales.len()];
+        let values = (steps.iter().zip(scales.iter().cycle()))
+            .map(|(step, scale)| f32::from(step.cast_signed()) * scale);
+        (height * width == steps.len()).then(|| (shape, values.collect()))
     }
 }
 
@@ -131,9 +131,26 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_column_has_its_own_scale() {
-        let (steps, scales) = quantize(&[1.27, 0.0, -0.5, 0.0, 0.014, 0.0], 2);
-        assert_eq!(steps, [127, 0, -50, 0, 1, 0]);
-        assert!((scales[0] - 0.01).abs() < 1e-8);
+    fn a_step_is_a_share_of_its_columns_root_mean_square() {
+        let (steps, scales) = quantize(&[7.0, 0.0, -1.0, 0.0], 2, 10);
+        assert_eq!((steps, scales[0]), (vec![14, 0, -2, 0], 0.5));
+    }
+
+    #[test]
+    fn an_outlier_widens_the_steps_and_is_not_clipped() {
+        let (steps, scales) = quantize(&[127.0, 0.0, 0.0, -2.0], 1, 100);
+        assert_eq!((steps, scales), (vec![127, 0, 0, -2], vec![1.0]));
+    }
+
+    #[test]
+    fn a_matrix_of_zeros_comes_back_though_it_would_inflate_too_far() {
+        let device = Device::flex();
+        let zeros = Weights::from([("w".into(), matrix(vec![0.0; 4096], [64, 64], &device))]);
+        let mut writer = Writer::default();
+        writer.matrices("weights", &zeros, Some(16));
+        let file = writer.finish("test", &());
+        let (reader, ()) = Reader::open(&file, "test").unwrap();
+        let read = reader.matrices("weights", &device).unwrap();
+        assert_eq!(read["w"].to_data(), zeros["w"].to_data());
     }
 }

@@ -16,7 +16,7 @@ use crate::predict::{Lemmatizer, Task};
 use container::{Reader, Writer};
 
 /// The version of the file format that this release writes. It reads this one and all before it.
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 
 /// The English model, trained on UD English-EWT (CC BY-SA 4.0).
 #[cfg(feature = "built-in")]
@@ -60,8 +60,22 @@ impl BundleError {
 pub enum Precision {
     /// Exactly as trained.
     Float32,
-    /// A quarter of the size, for the web.
+    /// Rounded and deflated to about a fifth of the size, for the web.
     Int8,
+}
+
+/// How finely weights can be rounded, in steps to the root mean square of their column. Each
+/// halving saves a bit a weight. At the coarsest, English dev loses 0.04 points.
+const FINENESSES: [u8; 11] = [24, 20, 16, 14, 12, 10, 8, 7, 6, 5, 4];
+/// That of [`Precision::Int8`], at which about one English lemma in 6,000 changes.
+const USUAL_FINENESS: u8 = 16;
+
+/// A model cannot be made as small as was asked.
+#[derive(Debug, thiserror::Error)]
+#[error("the smallest file that this model fits in has {smallest} bytes")]
+pub struct TooLarge {
+    /// Its size with the coarsest weights.
+    pub smallest: usize,
 }
 
 /// Where a model comes from.
@@ -97,7 +111,7 @@ struct Header {
 }
 
 impl Lemmatizer {
-    /// Opens a model file. Nothing is allocated that the file's own size does not account for.
+    /// Opens a model file. Its sizes are checked before anything is allocated.
     pub fn from_bytes(bytes: &[u8], device: &Device) -> Result<Self, BundleError> {
         let (
             file,
@@ -134,8 +148,25 @@ impl Lemmatizer {
 
     /// The model file.
     pub fn to_bytes(&self, precision: Precision) -> Vec<u8> {
+        self.write((precision == Precision::Int8).then_some(USUAL_FINENESS))
+    }
+
+    /// The model file, with its weights rounded as finely as `limit` bytes allow.
+    pub fn to_bytes_within(&self, limit: u64) -> Result<Vec<u8>, TooLarge> {
+        let mut smallest = 0;
+        for fineness in FINENESSES {
+            let bytes = self.write(Some(fineness));
+            if bytes.len() as u64 <= limit {
+                return Ok(bytes);
+            }
+            smallest = bytes.len();
+        }
+        Err(TooLarge { smallest })
+    }
+
+    fn write(&self, fineness: Option<u8>) -> Vec<u8> {
         let mut file = Writer::default();
-        file.matrices("weights", &self.weights, precision);
+        file.matrices("weights", &self.weights, fineness);
         file.table("lexicon", &Columns::new(self.lexicon.entries()));
         file.table("tokenizer", &self.tokenizer);
         file.finish(

@@ -8,12 +8,16 @@ use crate::predict::{Analysis, Lemmatizer, Options, PredictError};
 /// A thread takes about this many words at a time.
 const SHARE: usize = 1000;
 
-/// The analysis of each word, in order.
+/// The analysis of each word, in order, with the markup that gold lemmas have.
 pub async fn analyze(
     lemmatizer: &Lemmatizer,
     sentences: &[Sentence],
     options: &Options,
 ) -> Result<Vec<Analysis>, PredictError> {
+    let options = &Options {
+        markup: true,
+        ..*options
+    };
     let mut words = 0;
     let is_full = |sentence: &Sentence| {
         words += sentence.words.len();

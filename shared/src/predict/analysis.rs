@@ -14,7 +14,7 @@ pub enum Task {
     Pos,
 }
 
-/// The optional parts of an [`Analysis`]. Asking for them never changes the lemma or the tag.
+/// The optional parts of an [`Analysis`]. Asking for them never changes which lemma or tag wins.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Options {
@@ -24,6 +24,9 @@ pub struct Options {
     pub attention: bool,
     /// How many other lemmas to offer for each word, at most.
     pub alternatives: usize,
+    /// Keep the treebank's marks in lemmas, as in Finnish `aamu#pala`. Annotation that is scored or
+    /// trained on needs them, and readers and search do not.
+    pub markup: bool,
 }
 
 /// Everything predicted for one word. A task that the model did not learn gives `None`.

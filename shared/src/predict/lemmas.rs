@@ -11,6 +11,7 @@ use super::query::Query;
 use super::ranker::{Ballot, Cue, Ranker};
 use super::{Alternative, Analysis, Origin, PredictError, Task};
 use crate::model::vocabulary::likeliest;
+use crate::text::without_markup;
 
 /// The widest beam that a search for alternatives uses.
 const MAX_WIDTH: usize = 32;
@@ -24,6 +25,21 @@ impl Verdict {
         let analysis = &mut self.analysis;
         analysis.lemma = Some(ballot.candidates[winner].0.clone());
         (analysis.confidence, analysis.origin, self.ballot) = (confidence, origin, ballot);
+    }
+}
+
+/// Lemmas that differed in their markup alone become one.
+fn remove_markup(analysis: &mut Analysis, form: &str) {
+    let Some(lemma) = &mut analysis.lemma else {
+        return;
+    };
+    *lemma = without_markup(lemma, form);
+    for mut other in std::mem::take(&mut analysis.alternatives) {
+        other.lemma = without_markup(&other.lemma, form);
+        let is_new = |own: &Alternative| own.lemma != other.lemma;
+        if other.lemma != *lemma && analysis.alternatives.iter().all(is_new) {
+            analysis.alternatives.push(other);
+        }
     }
 }
 
@@ -90,6 +106,9 @@ impl Batch<'_> {
         }
 
         for (verdict, query) in verdicts.iter_mut().zip(&self.queries) {
+            if !self.options.markup {
+                remove_markup(&mut verdict.analysis, query.form);
+            }
             self.lemmatizer
                 .overrides
                 .apply(query.form, &query.folded, &mut verdict.analysis);

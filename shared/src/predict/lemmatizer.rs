@@ -174,6 +174,13 @@ impl Lemmatizer {
         self.overrides = Overrides::new(overrides, &self.vocabulary);
     }
 
+    /// A word in the spelling that the model reads, and in its language's small letters. Two
+    /// words that give the same are the same to a search.
+    pub fn fold(&self, word: &str) -> String {
+        let spelling = &self.vocabulary.spelling;
+        spelling.casing.fold(&spelling.normalize(word))
+    }
+
     /// Where the model comes from.
     pub fn info(&self) -> &Info {
         &self.info

@@ -24,6 +24,7 @@ const EVERYTHING: Options = Options {
     autoencode: true,
     attention: true,
     alternatives: 3,
+    markup: false,
 };
 
 fn analyze(model: &Lemmatizer, sentence: &str, options: &Options) -> Vec<Analysis> {
@@ -402,6 +403,18 @@ fn eight_bit_weights_are_smaller_and_give_the_same_lemmas() {
 }
 
 #[test]
+fn a_model_fits_the_size_that_is_asked_for_or_says_what_it_needs() {
+    let usual = MODELS[0].to_bytes(Precision::Int8).len() as u64;
+    let smallest = MODELS[0].to_bytes_within(0).unwrap_err().smallest as u64;
+    assert!(smallest < usual);
+    for limit in [smallest, usual] {
+        let bytes = MODELS[0].to_bytes_within(limit).unwrap();
+        assert_eq!(bytes.len() as u64, limit);
+        assert!(Lemmatizer::from_bytes(&bytes, &Device::flex()).is_ok());
+    }
+}
+
+#[test]
 fn a_damaged_model_is_refused_in_plain_words() {
     let bytes = MODELS[0].to_bytes(Precision::Int8);
     let open = |bytes: &[u8]| Lemmatizer::from_bytes(bytes, &Device::flex()).err();
@@ -417,7 +430,7 @@ fn a_damaged_model_is_refused_in_plain_words() {
     assert!(matches!(open(b""), Some(BundleError::NotAModel)));
 
     let mut newer = bytes.clone();
-    let version = br#"{\"format\":2"#;
+    let version = br#"{\"format\":3"#;
     newer[bytes
         .windows(version.len())
         .position(|window| window == version)

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::optimizer::Optimizer;
 use super::trainer::Progress;
 use super::{TrainError, Trainer};
-use crate::bundle::Precision;
 use crate::bundle::container::{Reader, Writer};
 use crate::model::weights::Weights;
 
@@ -54,7 +53,7 @@ impl Trainer {
             ("first", first),
             ("second", second),
         ] {
-            file.matrices(group, matrices, Precision::Float32);
+            file.matrices(group, matrices, None);
         }
         let steps = self.optimizer.steps.clone();
         file.finish(

@@ -222,3 +222,26 @@ fn bad_input_names_its_line_and_keeps_what_came_before() {
         .pipe("lemmatize -m m", "H\0e\0")
         .failure("line 1: there is a NUL byte");
 }
+
+#[test]
+fn markup_stays_in_annotation_and_goes_from_what_is_read() {
+    let scratch = Scratch::new();
+    scratch.copy_fixture("tiny.toml");
+    scratch.write("words.tsv", "aamupalat\taamu#pala\tNOUN\n".repeat(20));
+    scratch
+        .run("train words.tsv --out m --epochs 1 --config tiny.toml")
+        .success();
+    for (options, lemma) in [
+        ("--format conllu", "aamu#pala"),
+        ("--format tsv", "aamu#pala"),
+        ("--format tsv --markup remove", "aamupala"),
+        ("--format jsonl", "aamupala"),
+        ("--format text", "aamupala"),
+        ("--format text --markup keep", "aamu#pala"),
+    ] {
+        let command = format!("lemmatize -m m --input text {options}");
+        let output = scratch.pipe(&command, "aamupalat").success().stdout;
+        let mut fields = output.split(['\t', '\n', '"']);
+        assert!(fields.any(|field| field == lemma), "{options}: {output}");
+    }
+}

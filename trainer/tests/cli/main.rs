@@ -4,6 +4,7 @@ mod common;
 
 mod corpora;
 mod experiment;
+mod export;
 mod fetch;
 #[cfg(feature = "wgpu")]
 mod gpu;

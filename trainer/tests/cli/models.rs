@@ -1,4 +1,4 @@
-//! `evaluate`, `explain`, `export` and `info`, and the options that they share.
+//! `evaluate`, `explain` and `info`, and the options that they share.
 
 use serde_json::Value;
 
@@ -68,7 +68,13 @@ fn evaluate_raw_scores_the_words_that_the_tokenizer_finds() {
 #[test]
 fn models_of_every_format_still_give_their_output() {
     let scratch = Scratch::new();
-    let models = ["1/default", "1/thesis", "2/default", "2/lematus"];
+    let models = [
+        "1/default",
+        "1/thesis",
+        "2/default",
+        "2/lematus",
+        "3/default",
+    ];
     for model in models.map(|name| format!("format-{name}")) {
         let read = |name: String| std::fs::read(fixture(&name)).unwrap();
         scratch.write("m", read(format!("{model}.safetensors")));
@@ -144,31 +150,6 @@ fn explain_says_when_the_decoder_did_not_choose() {
             .stdout
             .contains(notice)
     );
-}
-
-#[test]
-fn export_writes_a_smaller_model_and_measures_it() {
-    let scratch = Scratch::with_model();
-    let report = scratch
-        .copy_fixture("farm.conllu")
-        .run("export -m m --out web --dev farm.conllu")
-        .success()
-        .stdout;
-    let scores = scratch.run("evaluate farm.conllu -m web --json").json();
-    let after = report
-        .lines()
-        .find(|line| line.starts_with("after"))
-        .unwrap();
-    assert!(
-        after.contains(&format!("{:.2}", scores["lemma"].as_f64().unwrap())),
-        "{report}"
-    );
-    assert!(scratch.path("web").metadata().unwrap().len() < tiny_model().len() as u64);
-
-    scratch
-        .run("export -m m --out ./m")
-        .failure("would be lost");
-    assert_eq!(std::fs::read(scratch.path("m")).unwrap(), tiny_model());
 }
 
 #[test]

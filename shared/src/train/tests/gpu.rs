@@ -18,6 +18,7 @@ const PAGE: Options = Options {
     autoencode: false,
     attention: true,
     alternatives: 3,
+    markup: false,
 };
 
 /// With one shard, the CPU draws the same masks as a GPU.
