@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["dist", "target"] },
+  { ignores: ["**/dist", "target"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   {
@@ -10,7 +10,7 @@ export default [
     languageOptions: { globals: globals.browser },
   },
   {
-    files: ["benchmark/**", "scripts/**", "web/tests/**"],
+    files: ["benchmark/**", "scripts/**", "web/examples/**", "web/tests/**"],
     languageOptions: { globals: globals.node },
   },
 ];

@@ -150,12 +150,26 @@ need_lavapipe() {
     export VK_ICD_FILENAMES
 }
 
+# Builds the trainer and the speed example into target/binaries/.
+build_release_binaries() {
+    local -x CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$cache/native-target}"
+    is_rust_new_enough || use_conda_rust
+    say "Building the release binaries (the first build takes some minutes)"
+    forget_other_sources release --release
+    cargo build --locked --release --bin trainer --example speed
+    # Another checkout may build in the cache while these are running.
+    mkdir -p target/binaries/examples
+    cp -f "$CARGO_TARGET_DIR/release/trainer" target/binaries/
+    cp -f "$CARGO_TARGET_DIR/release/examples/speed" target/binaries/examples/
+}
+
 # Builds the site into dist/. This may switch the shell to conda-forge's toolchain.
 build_site() {
     local profile
     need_rust_for_wasm
     need_trunk
     need_wasm_bindgen
+    need_node_packages
     say "Building the site (the first build takes some minutes)"
     local -x CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$cache/wasm-target}"
     cargo fetch --locked --quiet
@@ -164,4 +178,13 @@ build_site() {
     done
     # Offline, trunk takes the tools found above and downloads none. It refuses NO_COLOR=1.
     env -u NO_COLOR ${NO_COLOR:+NO_COLOR=true} trunk build --offline --skip-version-check
+}
+
+# Gathers in web/dist/ what the npm package holds, from a site that is built.
+stage_package() {
+    rm -rf web/dist
+    mkdir -p web/dist/models
+    cp -R dist/api dist/wasm LICENSE-* web/dist/
+    cp dist/models/en.safetensors web/dist/models/
+    node_modules/.bin/tsc --project web/tsconfig.json
 }

@@ -2,6 +2,19 @@
 
 /** @import { Bundle, Device, Progress } from "./types.js" */
 
+// A bundler copies a file only if its address is written out in just this way.
+export const ENGLISH = new URL("../models/en.safetensors", import.meta.url);
+const BUNDLE_FILES = {
+  cpu: [
+    new URL("../wasm/lemmascope-cpu.js", import.meta.url),
+    new URL("../wasm/lemmascope-cpu_bg.wasm", import.meta.url),
+  ],
+  webgpu: [
+    new URL("../wasm/lemmascope-webgpu.js", import.meta.url),
+    new URL("../wasm/lemmascope-webgpu_bg.wasm", import.meta.url),
+  ],
+};
+
 /** @type {Map<Device, Promise<Bundle>>} */
 const bundles = new Map();
 
@@ -25,8 +38,8 @@ export function loadBundle(device) {
  * @returns {Promise<Bundle>}
  */
 async function instantiate(device) {
-  const bundle = await import(new URL(`../wasm/lemmascope-${device}.js`, import.meta.url).href);
-  const binary = new URL(`../wasm/lemmascope-${device}_bg.wasm`, import.meta.url);
+  const [glue, binary] = BUNDLE_FILES[device];
+  const bundle = await import(/* @vite-ignore */ /* webpackIgnore: true */ glue.href);
   await bundle.default({ module_or_path: readLocal(binary) ?? binary });
   return bundle;
 }

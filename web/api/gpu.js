@@ -2,7 +2,7 @@
 
 import { loadBundle } from "./files.js";
 
-/** @import { Analysis, Options, WasmModel } from "./types.js" */
+/** @import { Analysis, Options, Override, WasmModel } from "./types.js" */
 
 /**
  * A broken driver can return zeros and report no error, so this sentence goes along with every
@@ -59,7 +59,9 @@ function reportCrash(message) {
 /** A model on the GPU, whose calls reject rather than hang or give wrong answers. */
 export class GpuModel {
   #model;
-  #expected;
+  #reference;
+  /** @type {Promise<unknown>} A model cannot be changed or freed while a call is under way. */
+  #queue = Promise.resolve();
 
   /**
    * @param {Uint8Array} bytes A model file.
@@ -74,18 +76,18 @@ export class GpuModel {
       device ??= bundle.Gpu.open();
       return bundle.Model.onGpu(bytes, await device);
     });
-    const gpu = new GpuModel(model, reference.analyzeNow([PROBE], {})[0]);
+    const gpu = new GpuModel(model, reference);
     await gpu.analyze([], {});
     return gpu;
   }
 
   /**
    * @param {WasmModel} model
-   * @param {Analysis[]} expected The CPU's analysis of the probe.
+   * @param {WasmModel} reference
    */
-  constructor(model, expected) {
+  constructor(model, reference) {
     this.#model = model;
-    this.#expected = expected;
+    this.#reference = reference;
   }
 
   /**
@@ -94,15 +96,31 @@ export class GpuModel {
    * @returns {Promise<Analysis[][]>}
    */
   async analyze(sentences, options) {
-    const analyses = await unlessCrashed(() => this.#model.analyze([...sentences, PROBE], options));
-    if (!analyses.pop()?.every((word, index) => agree(word, this.#expected[index]))) {
+    const [expected] = this.#reference.analyzeNow([PROBE], { markup: options.markup ?? false });
+    const analyses = await this.#inTurn(() => this.#model.analyze([...sentences, PROBE], options));
+    if (!analyses.pop()?.every((word, index) => agree(word, expected[index]))) {
       throw new Error("its results differ from the CPU's");
     }
     return analyses;
   }
 
+  /** @param {Override[]} overrides */
+  setOverrides(overrides) {
+    this.#inTurn(async () => this.#model.setOverrides(overrides));
+  }
+
   free() {
-    if (!crash) this.#model.free();
+    this.#inTurn(async () => this.#model.free());
+  }
+
+  /**
+   * @template T
+   * @param {() => Promise<T>} call
+   */
+  #inTurn(call) {
+    const result = this.#queue.then(() => unlessCrashed(call));
+    this.#queue = result.catch(() => {});
+    return result;
   }
 }
 

@@ -36,12 +36,20 @@
  */
 
 /**
- * The optional parts of an analysis. They never change the lemma or the tag.
+ * The optional parts of an analysis. They never change which lemma or tag wins.
  * @typedef {object} Options
  * @property {boolean} [autoencode] Also run the auto-encoder.
  * @property {boolean} [attention] Record traces. This implies `autoencode`.
  * @property {number} [alternatives] How many other lemmas to offer, at most.
+ * @property {boolean} [markup] Keep the treebank's marks in lemmas, as in Finnish `aamu#pala`.
  */
+
+/**
+ * A correction that overrules the model. With a tag, it applies where that tag is predicted.
+ * @typedef {{ form: string, lemma: string, upos?: string | null }} Override
+ */
+
+/** @typedef {Override[] | Record<string, string>} Overrides A list, or a lemma for each form. */
 
 /**
  * @typedef {object} Info
@@ -67,6 +75,8 @@
  * @property {(text: string) => Token[][]} split
  * @property {(sentences: string[][], options: Options) => Promise<Analysis[][]>} analyze
  * @property {(sentences: string[][], options: Options) => Analysis[][]} analyzeNow
+ * @property {(word: string) => string} fold
+ * @property {(overrides: Override[]) => void} setOverrides
  * @property {() => void} free
  */
 

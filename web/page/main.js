@@ -12,7 +12,7 @@ import { WordList } from "./words.js";
 /** @import { Choice } from "./engine.js" */
 /** @import { Card } from "./words.js" */
 
-/** @typedef {{ text: string, word: string }} Example A text, and the word to look at. */
+/** @typedef {{ text: string, word?: string }} Example A text, and the word to look at. */
 /** @typedef {{ file: string, name: string, description?: string, examples?: Example[] }} Entry */
 
 const MAX_LENGTH = 20_000;
@@ -151,19 +151,23 @@ function chooseDevice(chosen) {
 /** @param {Example} example */
 function chooseExample(example) {
   text.value = example.text;
-  words.aimAt(example.text.indexOf(example.word));
+  words.aimAt(example.text.indexOf(example.word ?? ""));
   analyzeText();
 }
 
 function loadModel() {
   const entry = entries[picker.selectedIndex];
+  const isExample = entries.some(({ examples }) =>
+    examples?.some((own) => own.text === text.value),
+  );
+  if (entry.examples?.[0] && (isExample || !text.value)) chooseExample(entry.examples[0]);
   notify("failure", "");
   status.textContent = "Loading the model…";
   byId("about", HTMLElement).hidden = true;
   byId("model-name", HTMLElement).textContent = entry.name;
   byId("model-description", HTMLElement).textContent = entry.description ?? "";
   const buttons = (entry.examples ?? []).map((example) => {
-    const button = element("button", "", example.word);
+    const button = element("button", "", example.word ?? example.text);
     button.title = example.text;
     button.addEventListener("click", () => chooseExample(example));
     return button;
@@ -191,8 +195,6 @@ async function start() {
     return showFailure(`Cannot load ${MANIFEST}: ${messageOf(error)}`);
   }
   picker.append(...entries.map(({ name, file }) => new Option(name, file)));
-  const example = entries[0].examples?.[0];
-  if (example && !text.value) chooseExample(example);
   loadModel();
 
   adapter = await findAdapter();

@@ -1,8 +1,9 @@
 //! A loaded model.
 
 use lemmascope::Device;
+use lemmascope::corpus::Word;
 use lemmascope::predict::{Lemmatizer, Options, Task};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::{Serializer, from_value};
 use wasm_bindgen::prelude::*;
 
@@ -22,6 +23,13 @@ struct JsInfo<'a> {
     parameters: usize,
     tasks: &'a [Task],
     tags: &'a [String],
+}
+
+#[derive(Deserialize)]
+struct Override {
+    form: String,
+    lemma: String,
+    upos: Option<String>,
 }
 
 #[wasm_bindgen]
@@ -56,6 +64,25 @@ impl Model {
     /// The sentences of a text, each a list of `{ form, start, end }`.
     pub fn split(&self, text: &str) -> Result<JsValue, JsError> {
         to_js(&tokens::locate(text, self.0.tokenizer().split(text)))
+    }
+
+    /// See [`Lemmatizer::fold`].
+    pub fn fold(&self, word: &str) -> String {
+        self.0.fold(word)
+    }
+
+    /// Replaces the corrections, given as a list of `{ form, lemma, upos }`.
+    #[wasm_bindgen(js_name = setOverrides)]
+    pub fn set_overrides(&mut self, overrides: JsValue) -> Result<(), JsError> {
+        let word = |Override { form, lemma, upos }| Word {
+            form,
+            lemma: Some(lemma),
+            upos,
+            ..Word::default()
+        };
+        let overrides: Vec<Override> = from_value(overrides)?;
+        (self.0).set_overrides(&overrides.into_iter().map(word).collect::<Vec<_>>());
+        Ok(())
     }
 
     /// An analysis for each form of each sentence.

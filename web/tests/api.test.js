@@ -1,8 +1,10 @@
 // The JavaScript interface, called as another site would call it.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { load } from "../../dist/api/index.js";
 import { assertSameWords, launch, visit } from "./site.js";
 import { lemmatize } from "./trainer.js";
 
@@ -49,7 +51,6 @@ test("lemmatize and analyze give the command line's words, with UTF-16 offsets",
 });
 
 test("Node loads a model from a path or a file URL, and gives the same words", async () => {
-  const { load } = await import("../../dist/api/index.js");
   const path = "dist/models/en.safetensors";
   const expected = lemmatize(path, TEXT);
   for (const address of [path, pathToFileURL(path), pathToFileURL(path).href]) {
@@ -86,6 +87,49 @@ test("without an adapter, auto takes the CPU and webgpu refuses", async (t) => {
   const page = await open(t, "auto");
   assert.equal(await page.evaluate(() => window.model.device), "cpu");
   await assert.rejects(open(t, "webgpu"), /no WebGPU adapter/);
+});
+
+test("a word alone has candidates, and overrides overrule them until they are replaced", async () => {
+  const bytes = readFileSync("dist/models/en.safetensors");
+  const model = await load(bytes, { overrides: { geese: "gander" } });
+  const [first, second] = model.candidates("left");
+  assert.deepEqual([first.lemma, second.lemma].sort(), ["leave", "left"]);
+  assert.ok(first.confidence >= second.confidence && first.confidence + second.confidence <= 1);
+  assert.deepEqual([model.candidates(" "), model.candidates("left", 1).length], [[], 1]);
+  const [{ lemma, origin }] = model.lemmatize("Geese");
+  assert.deepEqual([lemma, origin], ["gander", "override"]);
+  model.setOverrides([]);
+  assert.notEqual(model.lemmatize("Geese")[0].origin, "override");
+  assert.throws(() => model.setOverrides([{ form: "geese" }]), /a form and a lemma/);
+  model.free();
+  assert.throws(() => model.lemmatize("geese"), /has been freed/);
+});
+
+test("analyze reports its progress", async () => {
+  const [model, reports] = [await load(), []];
+  await model.analyze("The cat ran off ! ".repeat(900), { onProgress: (it) => reports.push(it) });
+  assert.deepEqual(
+    reports,
+    [2000, 4000, 4500].map((done) => ({ done, total: 4500 })),
+  );
+  model.free();
+});
+
+test("memory does not grow over thousands of new words, nor over models that are freed", async () => {
+  const { memory } = await (await import("../../dist/wasm/lemmascope-cpu.js")).default();
+  let number = 36 ** 4;
+  const newWord = () => (number++).toString(36).replace(/\d/g, (digit) => "aeiouyrstn"[digit]);
+  const sizeAfter = async (models, calls) => {
+    for (let count = 0; count < models; count++) {
+      const model = await load();
+      for (let call = 0; call < calls; call++) model.lemmatize(`The ${newWord()}s ran.`);
+      model.free();
+    }
+    return memory.buffer.byteLength;
+  };
+  const early = await sizeAfter(1, 5000);
+  assert.equal(await sizeAfter(1, 10_000), early);
+  assert.equal(await sizeAfter(20, 1), early);
 });
 
 test("memory does not grow over 200 runs of one text", async (t) => {

@@ -1,10 +1,12 @@
 // The page on the CPU, with the shipped models.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { answered, assertShows, enter, launch, select, visit } from "./site.js";
-import { lemmatize } from "./trainer.js";
+import { lemmatize, run, trainTinyModel } from "./trainer.js";
 
 const ENGLISH = "dist/models/en.safetensors";
 const TEXT = "The children saw two wugs. They weren’t florping near Þórsmörk 👩‍🔬!";
@@ -13,7 +15,7 @@ const { models } = JSON.parse(readFileSync("dist/models/manifest.json", "utf8"))
 const browser = await launch();
 after(() => browser.close());
 
-for (const { file, name } of models) {
+for (const { file, name } of models.filter(({ language }) => language === "en")) {
   test(`${name}: the page gives the command line's predictions, and three heatmaps`, async (t) => {
     const { page } = await visit(t, browser);
     await answered(page);
@@ -35,6 +37,26 @@ for (const { file, name } of models) {
     assert.match(await page.textContent("#licence"), /CC.BY/);
   });
 }
+
+test("another language opens with its own example", async (t) => {
+  const { page } = await visit(t, browser);
+  await answered(page);
+  const { file, examples } = models.find(({ language }) => language === "fa");
+  await page.selectOption("#model", file);
+  await answered(page);
+  await assertShows(page, lemmatize(`dist/models/${file}`, examples[0].text));
+});
+
+test("a site opens with the model that was exported to it", async (t) => {
+  const root = mkdtempSync(join(tmpdir(), "lemmascope-"));
+  t.after(() => rmSync(root, { recursive: true }));
+  cpSync("dist", root, { recursive: true });
+  const text = "The hens walked";
+  run(["export", trainTinyModel(root, "default"), "--site", root, "--example", text]);
+  const { page } = await visit(t, browser, { root, folder: "/mine/" });
+  await answered(page);
+  await assertShows(page, lemmatize(join(root, "models/default.safetensors"), text));
+});
 
 test("the page says when the lexicon answered in the decoder's place", async (t) => {
   const { page } = await visit(t, browser);

@@ -18,15 +18,15 @@ export function launch({ webgpu = false } = {}) {
 }
 
 /**
- * Serves dist/ under `folder` and opens it, for the length of one test. `replaced` maps a path in
+ * Serves `root` under `folder` and opens it, for the length of one test. `replaced` maps a path in
  * the site to the `{ status, type, body }` that is served in its place.
  */
 export async function visit(
   test,
   browser,
-  { folder = "/", replaced = {}, before, ...context } = {},
+  { root = "dist", folder = "/", replaced = {}, before, ...context } = {},
 ) {
-  const files = sirv("dist", { dev: true, etag: true });
+  const files = sirv(root, { dev: true, etag: true });
   const requests = [];
   const server = createServer((request, response) => {
     if (!request.url.startsWith(folder)) return response.writeHead(404).end();
