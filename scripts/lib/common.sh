@@ -42,9 +42,9 @@ unlock_cache() { set_lock unlock; }
 # own crates unless they were built from these very files; their dependencies stay.
 forget_other_sources() {
     local stamp="$CARGO_TARGET_DIR/$1.sources" sources
-    sources="$(pwd -P && find Cargo.toml shared trainer web/{Cargo.toml,build.rs,src} -type f -exec cksum {} + | sort)"
+    sources="$(pwd -P && find Cargo.toml shared trainer web/{Cargo.toml,build.rs,src,ui} -type f -exec cksum {} + | sort)"
     if [[ ! -f "$stamp" || "$(<"$stamp")" != "$sources" ]]; then
-        cargo clean --quiet --locked -p lemmascope -p lemmascope-web -p trainer "${@:2}"
+        cargo clean --quiet --locked -p lemmascope -p lemmascope-web -p lemmascope-page -p trainer "${@:2}"
         mkdir -p "$CARGO_TARGET_DIR"
         printf '%s\n' "$sources" >"$stamp"
     fi

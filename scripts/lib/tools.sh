@@ -173,7 +173,7 @@ build_site() {
     say "Building the site (the first build takes some minutes)"
     local -x CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$cache/wasm-target}"
     cargo fetch --locked --quiet
-    for profile in wasm-cpu wasm-webgpu; do
+    for profile in wasm-cpu wasm-webgpu wasm-page; do
         forget_other_sources "$profile" --profile "$profile" --target "$WASM"
     done
     # Offline, trunk takes the tools found above and downloads none. It refuses NO_COLOR=1.
@@ -183,8 +183,9 @@ build_site() {
 # Gathers in web/dist/ what the npm package holds, from a site that is built.
 stage_package() {
     rm -rf web/dist
-    mkdir -p web/dist/models
-    cp -R dist/api dist/wasm LICENSE-* web/dist/
+    mkdir -p web/dist/{models,wasm}
+    cp -R dist/api LICENSE-* web/dist/
+    cp dist/wasm/{lemmascope-{cpu,webgpu}{.js,_bg.wasm},package.json} web/dist/wasm/
     cp dist/models/en.safetensors web/dist/models/
     node_modules/.bin/tsc --project web/tsconfig.json
 }

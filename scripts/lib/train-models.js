@@ -6,10 +6,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { gunzipSync } from "node:zlib";
+import { thin } from "./thin.js";
 
-const USAGE = `Usage: scripts/train-models --data FOLDER [--work FOLDER] [LANGUAGE...]
+const USAGE = `Usage: scripts/train-models --data FOLDER [--work FOLDER] [MODEL...]
 
-Makes the default model of each language in static/models/manifest.json, or of those named.
+Makes each model in static/models/manifest.json that names a treebank, or those given, such as hr.
 
   --data FOLDER  holds LANGUAGE/{train,dev,test}.conllu.gz
   --work FOLDER  keeps the full models (default: target/models). A run that was
@@ -19,9 +20,20 @@ const ROOT = path.join(import.meta.dirname, "../..");
 const MANIFEST = path.join(ROOT, "static/models/manifest.json");
 const MAX_BYTES = 1_200_000;
 /** English shares the npm package's 2 MB with the code. */
-const MAX_ENGLISH_BYTES = 1_120_000;
+const MAX_ENGLISH_BYTES = 1_100_000;
 
-/** @typedef {{ file: string, language: string, credit: string, licence: string }} Entry */
+/**
+ * @typedef {object} Entry
+ * @property {string} file
+ * @property {string} language
+ * @property {string} credit
+ * @property {string} licence
+ * @property {string} [treebank]
+ * @property {string} [recipe] A file in recipes/, for a model that is not the default.
+ * @property {string} [wordList] A file in recipes/, to learn besides the treebank.
+ * @property {string[]} [flags] Its other options.
+ * @property {boolean} [thinned] Whether it learns from a thinned corpus.
+ */
 
 const { values: options, positionals: chosen } = parseArgs({
   allowPositionals: true,
@@ -62,7 +74,7 @@ function prepare(source, copy) {
  * @param {string} data
  * @returns {object} The measured part of its entry.
  */
-function make({ file, language, credit, licence }, data) {
+function make({ file, language, credit, licence, recipe, wordList, flags = [], thinned }, data) {
   const [train, dev, test] = ["train", "dev", "test"].map((part) =>
     prepare(
       path.join(data, language, `${part}.conllu.gz`),
@@ -73,9 +85,14 @@ function make({ file, language, credit, licence }, data) {
   if (!fs.existsSync(full)) {
     const about = ["--lang", language, "--credit", credit, "--licence", licence];
     const resume = fs.existsSync(`${full}.checkpoint`) ? ["--resume"] : [];
-    trainer("train", train, "--dev", dev, "--out", full, "--device", "cpu", ...about, ...resume);
+    const config = recipe ? ["--config", path.join(ROOT, "recipes", recipe)] : [];
+    const lexicon = wordList ? ["--lexicon", path.join(ROOT, "recipes", wordList)] : [];
+    const settings = [...about, ...config, ...lexicon, ...flags, ...resume];
+    const corpus = thinned ? `${train}.thin.conllu` : train;
+    if (thinned) fs.writeFileSync(corpus, thin(fs.readFileSync(train, "utf8")));
+    trainer("train", corpus, "--dev", dev, "--out", full, "--device", "cpu", ...settings);
   }
-  const isBuiltIn = language === "en";
+  const isBuiltIn = file === "en.safetensors";
   const shipped = path.join(ROOT, isBuiltIn ? "shared/models" : "static/models", file);
   const limit = isBuiltIn ? MAX_ENGLISH_BYTES : MAX_BYTES;
   trainer("export", full, "--out", shipped, "--max-size", String(limit));
@@ -83,9 +100,9 @@ function make({ file, language, credit, licence }, data) {
   const [before, after] = [full, shipped].map((model) =>
     JSON.parse(trainer("evaluate", test, "--model", model, "--json")),
   );
-  const round = (/** @type {number} */ percent) => Number(percent.toFixed(2));
+  const round = (/** @type {number | null} */ percent) => percent && Number(percent.toFixed(2));
   return {
-    trainingWords: JSON.parse(trainer("stats", train, "--json")).words,
+    trainingWords: JSON.parse(trainer("info", full, "--json")).training_words,
     bytes: fs.statSync(shipped).size,
     accuracy: {
       lemma: round(after.lemma),
@@ -99,18 +116,16 @@ function make({ file, language, credit, licence }, data) {
 function main() {
   if (options.help) return console.log(USAGE);
   if (!options.data) throw new Error("--data is needed; try --help");
-  const defaults = readManifest().models.filter(
-    ({ file, language }) => file === `${language}.safetensors`,
-  );
-  const entries = chosen.map((language) => {
-    const entry = defaults.find((entry) => entry.language === language);
-    if (!entry) throw new Error(`the manifest has no language "${language}"`);
+  const all = readManifest().models.filter(({ treebank }) => treebank);
+  const entries = chosen.map((name) => {
+    const entry = all.find(({ file }) => file === `${name}.safetensors`);
+    if (!entry) throw new Error(`the manifest has no model "${name}"`);
     return entry;
   });
   fs.mkdirSync(options.work, { recursive: true });
-  for (const entry of chosen.length > 0 ? entries : defaults) {
+  for (const entry of chosen.length > 0 ? entries : all) {
     const measured = make(entry, options.data);
-    console.log(entry.language, JSON.stringify(measured));
+    console.log(entry.file, JSON.stringify(measured));
     // Read afresh, since a run with other languages may have written to it meanwhile.
     const models = readManifest().models.map((other) =>
       other.file === entry.file ? { ...other, ...measured } : other,

@@ -16,6 +16,7 @@ import { findAdapter, GpuModel } from "./gpu.js";
 /** @typedef {import("./types.js").Override} Override */
 /** @typedef {import("./types.js").Overrides} Overrides */
 /** @typedef {import("./types.js").Progress} Progress */
+/** @typedef {import("./types.js").SearchTree} SearchTree */
 /** @typedef {import("./types.js").Token} Token */
 /** @typedef {import("./types.js").Trace} Trace */
 /** @typedef {import("./types.js").Word} Word */
@@ -196,6 +197,17 @@ export class Model {
       }
     }
     return this.#cpu.analyzeNow(sentences, options);
+  }
+
+  /**
+   * Spells one word's lemma with the decoder alone, on the CPU, and keeps every step of the search.
+   * @param {string[]} forms The words of its sentence.
+   * @param {number} word Its place among them.
+   * @param {string[]} [forced] The symbols that the output has to start with.
+   * @returns {SearchTree | null} Nothing if there is no such word, or the model gives no lemmas.
+   */
+  decode(forms, word, forced = []) {
+    return this.#cpu.decode(forms, word, forced);
   }
 
   /**

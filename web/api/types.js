@@ -36,6 +36,31 @@
  */
 
 /**
+ * Every hypothesis that the beam held while the lemma decoder spelled one word.
+ * @typedef {object} SearchTree
+ * @property {string[]} source A label for each position that the decoder could attend to.
+ * @property {SearchNode[]} nodes The first is the root. A parent comes before its children.
+ * @property {number} best The node that ends the winning hypothesis.
+ */
+
+/**
+ * @typedef {object} SearchNode
+ * @property {number | null} parent
+ * @property {string} symbol What it adds to its parent.
+ * @property {number} probability Of all the symbols from the root to here.
+ * @property {string | null} output What it spells, if it is finished.
+ * @property {Outlook | null} next The decoder's opinion on the next symbol, unless it is finished.
+ */
+
+/**
+ * @typedef {object} Outlook
+ * @property {number[]} attention
+ * @property {number | null} copy The share that the gate gives to copying, if there is a gate.
+ * @property {{ symbol: string, probability: number, copied: number }[]} candidates The likeliest
+ *   symbols. `copied` is the part of the probability that comes from copying.
+ */
+
+/**
  * The optional parts of an analysis. They never change which lemma or tag wins.
  * @typedef {object} Options
  * @property {boolean} [autoencode] Also run the auto-encoder.
@@ -75,9 +100,20 @@
  * @property {(text: string) => Token[][]} split
  * @property {(sentences: string[][], options: Options) => Promise<Analysis[][]>} analyze
  * @property {(sentences: string[][], options: Options) => Analysis[][]} analyzeNow
+ * @property {(forms: string[], word: number, forced: string[]) => SearchTree | null} decode
  * @property {(word: string) => string} fold
  * @property {(overrides: Override[]) => void} setOverrides
  * @property {() => void} free
+ */
+
+/**
+ * The class of `web/src/document.rs`.
+ * @typedef {object} WasmDocument
+ * @property {() => number} remaining
+ * @property {(model: WasmModel, words: number) => void} advance
+ * @property {(model: WasmModel, forms: string[]) => void} revisit
+ * @property {(limit: number) => unknown} doubts
+ * @property {(format: string, separator: string) => string} write
  */
 
 /**
@@ -85,7 +121,10 @@
  * @typedef {object} Bundle
  * @property {{ onCpu(bytes: Uint8Array): WasmModel, onGpu(bytes: Uint8Array, gpu: unknown): WasmModel }} Model
  * @property {{ open(): Promise<unknown>, useFusedKernels(isFused: boolean): void }} Gpu
+ * @property {new (model: WasmModel, name: string, text: string) => WasmDocument} Document
  * @property {(trace: Trace) => string} heatmap
+ * @property {(form: string, traces: Trace[]) => string} poster
+ * @property {(cells: string[]) => string} tableRow
  * @property {(listener: (message: string) => void) => void} onPanic
  */
 

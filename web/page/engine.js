@@ -3,8 +3,9 @@
 import { messageOf } from "../api/files.js";
 import { Backend } from "./backend.js";
 
-/** @import { Device, Info, Progress, Trace } from "../api/types.js" */
-/** @import { Result } from "./backend.js" */
+/** @import { Device, Info, Progress } from "../api/types.js" */
+/** @import { Request, Result } from "./backend.js" */
+/** @import { Source } from "./sources.js" */
 
 /**
  * A device, or `"auto"` for the GPU if it is fast enough to type with.
@@ -12,13 +13,10 @@ import { Backend } from "./backend.js";
  */
 
 /**
- * @typedef {object} Listener
- * @property {(progress: Progress) => void} onProgress
- * @property {(info: Info) => void} onLoad
- * @property {(result: Result) => void} onResult
- * @property {(reason: string) => void} onGpuFailure The CPU is taking over.
- * @property {(milliseconds: number) => void} onGpuTooSlow The CPU goes on.
- * @property {(message: string) => void} onFailure Nothing can answer.
+ * What the engine has to tell. After `gpuFailed` and `gpuTooSlow` the CPU answers, and after
+ * `failed` nothing does.
+ * @typedef {{ progress: Progress } | { loaded: Info } | { analysed: Result } | { gpuFailed: string }
+ *   | { gpuTooSlow: number } | { failed: string }} News
  */
 
 /** A sentence that takes longer than this many milliseconds lags behind the keys. */
@@ -26,7 +24,7 @@ const TYPING_LIMIT = 100;
 
 /** Loads a model, and analyses the latest text on the best device that is ready. */
 export class Engine {
-  #url;
+  #source;
   #listener;
   #cpu;
   #loaded;
@@ -39,35 +37,44 @@ export class Engine {
   #noteResult = () => {};
   #firstResult = new Promise((resolve) => (this.#noteResult = resolve));
   #isClosed = false;
-  #text = "";
-  #request = new AbortController();
+  /** @type {Request} */
+  #request = { text: "", overrides: [] };
+  #work = new AbortController();
 
   /**
-   * @param {string} url
-   * @param {Listener} listener
+   * @param {Source} source
+   * @param {(news: News) => void} listener
    */
-  constructor(url, listener) {
-    this.#url = url;
+  constructor(source, listener) {
+    this.#source = source;
     this.#listener = listener;
-    this.#cpu = new Backend("cpu", listener.onProgress);
-    this.#loaded = this.#cpu.remote.call("load", url, "cpu");
-    this.#loaded.then(listener.onLoad, (error) => this.#fail(this.#cpu, error));
+    this.#cpu = new Backend("cpu", (progress) => listener({ progress }));
+    this.#loaded = this.#cpu.remote.call("load", source, "cpu");
+    this.#loaded.then(
+      (loaded) => listener({ loaded }),
+      (error) => this.#fail(this.#cpu, error),
+    );
+  }
+
+  /** The worker on the CPU, which also draws and decodes. */
+  get remote() {
+    return this.#cpu.remote;
   }
 
   /**
    * Replaces the text. Work on the one before is dropped.
-   * @param {string} text
+   * @param {Request} request
    */
-  async analyze(text) {
-    this.#text = text;
-    this.#request.abort();
-    this.#request = new AbortController();
-    const { signal } = this.#request;
+  async analyze(request) {
+    this.#request = request;
+    this.#work.abort();
+    this.#work = new AbortController();
+    const { signal } = this.#work;
     const backend = (this.#isGpuReady && this.#gpu) || this.#cpu;
     try {
       await this.#loaded;
-      await backend.analyze(text, signal, (result) => {
-        this.#listener.onResult(result);
+      await backend.analyze(request, signal, (analysed) => {
+        this.#listener({ analysed });
         this.#noteResult();
       });
     } catch (error) {
@@ -81,35 +88,30 @@ export class Engine {
    */
   async use(choice) {
     this.#choice = choice;
-    if (choice === "cpu") return this.#dropGpu();
+    if (choice === "cpu") return this.#gpu ? this.#dropGpu() : undefined;
     if (this.#gpu) return;
     const gpu = new Backend("webgpu");
     this.#gpu = gpu;
     try {
       // The large bundle must not hold up what the visitor came for.
       await this.#firstResult;
-      await gpu.remote.call("load", this.#url, "webgpu");
+      await gpu.remote.call("load", this.#source, "webgpu");
       const milliseconds = choice === "auto" ? await gpu.remote.call("timeSentence") : 0;
       if (this.#choice === "auto" && milliseconds > TYPING_LIMIT) {
         this.#dropGpu();
-        return this.#listener.onGpuTooSlow(milliseconds);
+        return this.#listener({ gpuTooSlow: milliseconds });
       }
       this.#isGpuReady = true;
-      this.analyze(this.#text);
+      this.analyze(this.#request);
     } catch (error) {
       this.#fail(gpu, error);
     }
   }
 
-  /** @param {Trace[]} traces */
-  heatmaps(traces) {
-    return this.#cpu.remote.call("heatmaps", traces);
-  }
-
   /** Ends the workers. The listener hears nothing more. */
   close() {
     this.#isClosed = true;
-    this.#request.abort();
+    this.#work.abort();
     this.#cpu.remote.close();
     this.#gpu?.remote.close();
   }
@@ -119,7 +121,7 @@ export class Engine {
     this.#gpu?.remote.close();
     this.#gpu = null;
     this.#isGpuReady = false;
-    this.analyze(this.#text);
+    this.analyze(this.#request);
   }
 
   /**
@@ -130,10 +132,10 @@ export class Engine {
     if (this.#isClosed) return;
     if (backend === this.#cpu) {
       this.close();
-      this.#listener.onFailure(messageOf(error));
+      this.#listener({ failed: messageOf(error) });
     } else if (backend === this.#gpu) {
       this.#dropGpu();
-      this.#listener.onGpuFailure(messageOf(error));
+      this.#listener({ gpuFailed: messageOf(error) });
     }
   }
 }

@@ -1,20 +1,24 @@
 // The page's end of the conversation with a worker.
 
-/** @import { Progress } from "../api/types.js" */
 /** @import { Calls } from "./worker.js" */
 
 /** A worker whose functions can be awaited. */
 export class Remote {
-  #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  #worker;
   /** @type {Map<number, { resolve: (result: any) => void, reject: (error: Error) => void }>} */
   #waiting = new Map();
   #lastId = 0;
   /** @type {Error | null} */
   #failure = null;
 
-  /** @param {(progress: Progress) => void} [onProgress] */
-  constructor(onProgress) {
+  /**
+   * @param {string} script One of this folder's workers.
+   * @param {(progress: any) => void} [onProgress]
+   */
+  constructor(script, onProgress) {
+    this.#worker = new Worker(new URL(script, import.meta.url), { type: "module" });
     this.#worker.addEventListener("message", ({ data: { id, result, error, progress } }) => {
+      if (this.#failure) return;
       if (progress) return onProgress?.(progress);
       const caller = this.#waiting.get(id);
       this.#waiting.delete(id);

@@ -1,10 +1,13 @@
 // Holds one model on one device, away from the thread that handles typing.
 
-import { messageOf } from "../api/files.js";
+import { loadBundle } from "../api/files.js";
 import { load } from "../api/index.js";
+import { answer, report } from "./answer.js";
+import { modelOf } from "./sources.js";
 
 /** @import { Model } from "../api/index.js" */
-/** @import { Device, Trace } from "../api/types.js" */
+/** @import { Device, Override, Trace } from "../api/types.js" */
+/** @import { Source } from "./sources.js" */
 
 const OPTIONS = { attention: true, alternatives: 3 };
 const TRIAL = "The children saw two wugs sneaking past the old factories .".split(" ");
@@ -15,13 +18,15 @@ let model;
 
 const calls = {
   /**
-   * @param {string} url
+   * @param {Source} source
    * @param {Device} device
    */
-  async load(url, device) {
-    model = await load(url, { device, onProgress: (progress) => postMessage({ progress }) });
+  async load(source, device) {
+    model = await load(await modelOf(source), { device, onProgress: report });
     return model.info;
   },
+  /** @param {Override[]} overrides */
+  setOverrides: (overrides) => model.setOverrides(overrides),
   /** @param {string} text */
   split: (text) => model.split(text),
   /** @param {string[][]} sentences */
@@ -36,17 +41,19 @@ const calls = {
     }
     return Math.min(...times);
   },
+  /** @param {Parameters<Model["decode"]>} parameters */
+  decode: (...parameters) => model.decode(...parameters),
   /** @param {Trace[]} traces */
   heatmaps: (traces) => traces.map((trace) => model.heatmap(trace)),
+  /**
+   * @param {string} form
+   * @param {Trace[]} traces
+   */
+  poster: async (form, traces) => (await loadBundle("cpu")).poster(form, traces),
+  /** @param {string[][]} rows */
+  table: async (rows) => rows.map((await loadBundle("cpu")).tableRow).join(""),
 };
 
 /** @typedef {typeof calls} Calls */
 
-addEventListener("message", async ({ data: { id, name, parameters } }) => {
-  try {
-    const call = calls[/** @type {keyof Calls} */ (name)];
-    postMessage({ id, result: await Reflect.apply(call, null, parameters) });
-  } catch (error) {
-    postMessage({ id, error: messageOf(error) });
-  }
-});
+answer(calls);

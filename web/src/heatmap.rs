@@ -8,3 +8,10 @@ use wasm_bindgen::prelude::*;
 pub fn heatmap(trace: JsValue) -> Result<String, JsError> {
     Ok(explain::heatmap(&serde_wasm_bindgen::from_value(trace)?))
 }
+
+/// A standalone SVG document with the heatmaps of a word's traces.
+#[wasm_bindgen]
+pub fn poster(form: &str, traces: JsValue) -> Result<String, JsError> {
+    let traces: Vec<_> = serde_wasm_bindgen::from_value(traces)?;
+    Ok(explain::svg(form, &traces))
+}

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::{Serializer, from_value};
 use wasm_bindgen::prelude::*;
 
-use crate::tokens;
+use crate::tokens::{self, Token};
 
 /// A [`Lemmatizer`] on one device.
 #[wasm_bindgen]
-pub struct Model(Lemmatizer);
+pub struct Model(pub(crate) Lemmatizer);
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -63,7 +63,10 @@ impl Model {
 
     /// The sentences of a text, each a list of `{ form, start, end }`.
     pub fn split(&self, text: &str) -> Result<JsValue, JsError> {
-        to_js(&tokens::locate(text, self.0.tokenizer().split(text)))
+        let sentences = tokens::in_utf16(text, self.0.tokenizer().split(text)).into_iter();
+        let tokens =
+            sentences.map(|sentence| Vec::from_iter(sentence.words.into_iter().map(Token::from)));
+        to_js(&Vec::from_iter(tokens))
     }
 
     /// See [`Lemmatizer::fold`].
@@ -101,6 +104,17 @@ impl Model {
     pub fn analyze_now(&self, sentences: JsValue, options: JsValue) -> Result<JsValue, JsError> {
         pollster::block_on(self.analyze(sentences, options))
     }
+
+    /// See [`Lemmatizer::decode`]. It is for a model on the CPU.
+    pub fn decode(
+        &self,
+        forms: Vec<String>,
+        word: usize,
+        forced: Vec<String>,
+    ) -> Result<JsValue, JsError> {
+        let forms: Vec<&str> = forms.iter().map(String::as_str).collect();
+        to_js(&pollster::block_on(self.0.decode(&forms, word, &forced))?)
+    }
 }
 
 /// The browser's WebGPU device.
@@ -123,6 +137,6 @@ impl Gpu {
     }
 }
 
-fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
+pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
     Ok(value.serialize(&Serializer::json_compatible())?)
 }

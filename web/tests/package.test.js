@@ -136,7 +136,7 @@ test("the recipe turns a folder of HTML into an index", () => {
     const Search = withLemmas(MiniSearch, await load());
     const index = Search.loadJSON(fs.readFileSync("i.json", "utf8"), { fields: ["title", "text"] });
     const find = (query) => index.search(query).map(({ id }) => id).sort().join(" ");
-    console.log(JSON.stringify(["mice", "sleep", "now", "pet", "café", "crème"].map(find)));`);
+    console.log(JSON.stringify(["mice", "sleep", "now", "pet", "cafés", "crème"].map(find)));`);
   const [first, second] = ["a%20mouse.html", "old/CAFE.HTM"];
   assert.deepEqual(found, [`${first} ${second}`, first, first, first, second, "other.html"]);
   assert.throws(() => recipe("absent"), /error: .*no such file.*absent/);

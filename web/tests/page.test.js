@@ -15,11 +15,11 @@ const { models } = JSON.parse(readFileSync("dist/models/manifest.json", "utf8"))
 const browser = await launch();
 after(() => browser.close());
 
-for (const { file, name } of models.filter(({ language }) => language === "en")) {
+for (const { file, name } of models.filter(({ file }) => /^en(-thesis)?\./.test(file))) {
   test(`${name}: the page gives the command line's predictions, and three heatmaps`, async (t) => {
     const { page } = await visit(t, browser);
     await answered(page);
-    await page.selectOption("#model", file);
+    await page.selectOption("#model", { label: name });
     await enter(page, TEXT);
     await assertShows(page, lemmatize(`dist/models/${file}`, TEXT));
     assert.match(await page.textContent("#status"), /on the CPU/);
@@ -42,7 +42,7 @@ test("another language opens with its own example", async (t) => {
   const { page } = await visit(t, browser);
   await answered(page);
   const { file, examples } = models.find(({ language }) => language === "fa");
-  await page.selectOption("#model", file);
+  await page.selectOption("#model", "fa");
   await answered(page);
   await assertShows(page, lemmatize(`dist/models/${file}`, examples[0].text));
 });
@@ -65,6 +65,7 @@ test("the page says when the lexicon answered in the decoder's place", async (t)
   const formFrom = (origin) => words.find((word) => word.origin === origin).form;
   await select(page, formFrom("lexicon"));
   assert.match(await page.textContent(".caveat"), /lexicon answered.*decoder’s own spelling/);
+  assert.equal(await page.textContent(".word:has(:checked) .source"), "lexicon");
   await select(page, formFrom("decoder"));
   assert.equal(await page.locator(".caveat").count(), 0);
 });
@@ -99,10 +100,10 @@ test("a text past the limit is refused and kept", async (t) => {
   const { page } = await visit(t, browser);
   const text = "cats ".repeat(4001);
   await enter(page, text);
-  assert.match(await page.innerText("#length-notice"), /20,005 characters.*20,000/);
+  assert.match(await page.innerText(".too-long"), /20,005 characters.*20,000/);
   assert.equal(await page.inputValue("#text"), text);
   await enter(page, "cats");
-  assert.ok(await page.isHidden("#length-notice"));
+  assert.ok(await page.isHidden(".too-long"));
 });
 
 test("markup in the text stays text", async (t) => {
@@ -114,7 +115,7 @@ test("markup in the text stays text", async (t) => {
   for (const [index, { form }] of words.entries()) {
     await page.locator(".word").nth(index).click();
     await page.waitForFunction(
-      (form) => document.querySelector("h2 .form").textContent === form,
+      (form) => document.querySelector("h3 .form").textContent === form,
       form,
     );
     assert.equal(await page.locator(".heatmap > svg").count(), 3);

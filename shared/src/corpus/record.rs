@@ -1,6 +1,7 @@
 //! A sentence together with the part of the file that held it.
 
 use super::{Sentence, conllu, table};
+use crate::predict::{Analysis, Origin};
 
 /// A sentence, and whatever a writer needs to pass the rest of its lines through unchanged.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +22,27 @@ pub(super) enum Source {
 }
 
 impl Record {
+    /// Puts its own annotation in place of the model's. Returns how many lemmas that kept.
+    pub fn keep_existing(&self, analyses: &mut [Analysis]) -> usize {
+        let mut kept = 0;
+        for (word, analysis) in self.sentence.words.iter().zip(analyses) {
+            if word.lemma.is_some() {
+                kept += 1;
+                (analysis.confidence, analysis.origin) = (1.0, Origin::Override);
+                analysis.alternatives.clear();
+            }
+            let pairs = [
+                (&word.lemma, &mut analysis.lemma),
+                (&word.upos, &mut analysis.upos),
+                (&word.feats, &mut analysis.feats),
+            ];
+            for (given, predicted) in pairs.into_iter().filter(|(given, _)| given.is_some()) {
+                predicted.clone_from(given);
+            }
+        }
+        kept
+    }
+
     /// For each word of a table, the names and values of its filled cells that mean nothing to
     /// us, such as a gloss. Other sources have no entries.
     pub(super) fn other_cells(&self) -> Vec<Vec<(&str, &str)>> {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicode_bidi::{Direction, get_base_direction};
+
 use super::{document, label::Label};
 use crate::predict::{Step, Task, Trace};
 
@@ -14,6 +16,8 @@ const HEADING_SIZE: f32 = 15.0;
 /// Above the grid stand the heading, the name of the axis and the column labels.
 const GRID_TOP: f32 = 66.0;
 const LABEL_BASELINE: f32 = GRID_TOP - 7.0;
+/// The space between the word and its context.
+const CONTEXT_GAP: f32 = 8.0;
 const PROBABILITY_WIDTH: f32 = 76.0;
 const BAR_WIDTH: f32 = 34.0;
 const LEGEND_WIDTH: f32 = 236.0;
@@ -27,6 +31,7 @@ const DARK_CELL: f32 = 0.6;
 
 const MUTED: &str = r##"class="muted" fill="#5b6577""##;
 const GRID: &str = r##"class="grid" fill="#eef1f6""##;
+const BAND: &str = r#"class="band" fill="none""#;
 const HEAT: &str = r##"class="heat" fill="#1740a6""##;
 const ON_HEAT: &str = r#"class="on-heat" fill="white""#;
 
@@ -78,6 +83,8 @@ pub(super) struct Heatmap<'a> {
     rows: Vec<Tick>,
     /// Each column with its left edge.
     columns: Vec<(Tick, f32)>,
+    /// The columns of the word itself, with the markers around it.
+    word: Range<usize>,
     grid_left: f32,
     grid_right: f32,
 }
@@ -90,12 +97,28 @@ impl<'a> Heatmap<'a> {
             .map(|step| Tick::new(&step.symbol))
             .collect();
         let grid_left = rows.iter().map(Tick::width).fold(42.0, f32::max) + 8.0;
+        let word = word_columns(&trace.source);
         let mut grid_right = grid_left;
         let mut columns = Vec::new();
-        for tick in trace.source.iter().map(|symbol| Tick::new(symbol)) {
+        for (index, tick) in trace
+            .source
+            .iter()
+            .map(|symbol| Tick::new(symbol))
+            .enumerate()
+        {
+            if index > 0 && (index == word.start || index == word.end) {
+                grid_right += CONTEXT_GAP;
+            }
             let left = grid_right;
             grid_right += tick.width();
             columns.push((tick, left));
+        }
+        let letters = word.clone().filter(|&index| !columns[index].0.is_marker);
+        let spelling: String = letters.map(|index| trace.source[index].as_str()).collect();
+        if get_base_direction(spelling.as_str()) == Direction::Rtl {
+            for (tick, left) in &mut columns {
+                *left = grid_left + grid_right - *left - tick.width();
+            }
         }
         let output = Label::heading(&trace.output);
         Self {
@@ -103,6 +126,7 @@ impl<'a> Heatmap<'a> {
             output,
             rows,
             columns,
+            word,
             grid_left,
             grid_right,
         }
@@ -126,7 +150,8 @@ impl<'a> Heatmap<'a> {
             format!("<title>Attention heatmap. {head}: {output}</title><desc>{description}</desc>");
         content += &self.draw_column_labels();
         for (index, (step, row)) in self.trace.steps.iter().zip(&self.rows).enumerate() {
-            content += &self.draw_row(step, row, row_top(index));
+            let drawn = self.draw_row(step, row, row_top(index));
+            content += &format!(r#"<g data-row="{index}">{drawn}</g>"#);
         }
         content += &self.draw_margin();
         document(self.width(), self.height(), "img", &content)
@@ -161,11 +186,26 @@ impl<'a> Heatmap<'a> {
         sentences.collect::<Vec<_>>().join(" ")
     }
 
-    /// The columns of the word itself: between its contexts if it has any, else between its ends.
-    fn word_columns(&self) -> Range<usize> {
-        let find = |marker| self.trace.source.iter().position(|label| label == marker);
-        let start = find("<lc>").or(find("<w>")).unwrap_or(0);
-        start..find("<rc>").or(find("</w>")).unwrap_or(self.columns.len())
+    /// Names a column by its distance from the word's start, which all of a word's heatmaps share.
+    fn column_name(&self, index: usize) -> String {
+        let place = index.cast_signed() - self.word.start.cast_signed();
+        format!(r#"data-column="{index}" data-place="{place}""#)
+    }
+
+    /// A rule over the word's own columns.
+    fn draw_word_rule(&self) -> String {
+        let columns = self.columns[self.word.clone()].iter();
+        let edges = columns.map(|(tick, left)| (*left, left + tick.width()));
+        let Some((left, right)) = edges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
+            return String::new();
+        };
+        let rule = bounds(left, LABEL_BASELINE - 19.0, right - left - 1.0, 2.0);
+        let name = match self.word.len() < self.columns.len() {
+            true => "Word, in its context",
+            false => "Word",
+        };
+        let name = note(left, LABEL_BASELINE - 23.0, "start", name);
+        format!(r#"<g class="word-rule"><rect {rule} {MUTED}/>{name}</g>"#)
     }
 
     fn draw_column_labels(&self) -> String {
@@ -175,12 +215,18 @@ impl<'a> Heatmap<'a> {
             "start",
             "Probability",
         );
-        let word = self.word_columns();
         for (index, (tick, left)) in self.columns.iter().enumerate() {
-            let middle = left + tick.width() / 2.0;
-            labels += &tick.draw(middle, LABEL_BASELINE, "middle", !word.contains(&index));
+            let (name, middle) = (self.column_name(index), left + tick.width() / 2.0);
+            let band = bounds(*left, LABEL_BASELINE - 15.0, tick.width() - 1.0, CELL - 1.0);
+            let label = tick.draw(
+                middle,
+                LABEL_BASELINE,
+                "middle",
+                !self.word.contains(&index),
+            );
+            labels += &format!("<g {name}><rect {band} {BAND}/>{label}</g>");
         }
-        labels
+        labels + &self.draw_word_rule()
     }
 
     /// All that should stay in view while a wide heatmap scrolls.
@@ -191,19 +237,21 @@ impl<'a> Heatmap<'a> {
             r#"<g class="margin"><rect {backdrop} class="backdrop" fill="none"/><text y="16" font-size="{HEADING_SIZE}"><tspan {MUTED}>{head}: </tspan><tspan font-weight="bold">{output}</tspan></text>"#
         );
         let right = self.grid_left - 8.0;
-        margin += &note(self.grid_left, LABEL_BASELINE - 20.0, "start", "Input");
         margin += &note(right, LABEL_BASELINE, "end", "Output");
         for (index, row) in self.rows.iter().enumerate() {
-            margin += &row.draw(right, row_top(index) + 15.0, "end", false);
+            let band = bounds(0.0, row_top(index), self.grid_left - 3.0, CELL - 1.0);
+            let label = row.draw(right, row_top(index) + 15.0, "end", false);
+            margin += &format!(r#"<g data-row="{index}"><rect {band} {BAND}/>{label}</g>"#);
         }
         margin + &draw_legend(row_top(self.rows.len()) + 14.0) + "</g>"
     }
 
     fn draw_row(&self, step: &Step, row: &Tick, top: f32) -> String {
         let mut drawn = String::new();
-        for ((column, left), &weight) in self.columns.iter().zip(&step.attention) {
+        let cells = self.columns.iter().zip(&step.attention);
+        for (index, ((column, left), &weight)) in cells.enumerate() {
             let cell = bounds(*left, top, column.width() - 1.0, CELL - 1.0);
-            drawn += &format!("<rect {cell} {GRID}/>");
+            drawn += &format!("<g {}><rect {cell} {GRID}/>", self.column_name(index));
             let percent = 100.0 * weight;
             if weight >= FAINTEST_DRAWN {
                 drawn += &format!(
@@ -218,9 +266,18 @@ impl<'a> Heatmap<'a> {
                     r#"<text x="{x}" y="{y}" text-anchor="middle" font-size="{MARKER_SIZE}" pointer-events="none" {look}>{percent:.0}</text>"#
                 );
             }
+            drawn += "</g>";
         }
         drawn + &draw_probability(step.probability, self.grid_right + 8.0, top)
     }
+}
+
+/// The word lies between its contexts if it has any, and else between its ends.
+fn word_columns(source: &[String]) -> Range<usize> {
+    let find = |marker| source.iter().position(|label| label == marker);
+    let start = find("<lc>").or(find("<w>")).unwrap_or(0);
+    let end = (find("<rc>").or(find("</w>"))).map_or(source.len(), |last| last + 1);
+    start..end.max(start)
 }
 
 fn draw_probability(probability: f32, left: f32, top: f32) -> String {

@@ -23,6 +23,11 @@ impl CopyGate {
         })
     }
 
+    /// `g`, `[rows, 4]`.
+    pub fn shares(&self, output: Tensor<2>) -> Tensor<2> {
+        softmax(self.gate.forward(output))
+    }
+
     /// `p(w) = g_0 · generated(w) + Σ_j α_j (g_1 [x_j = w] + g_2 [lower(x_j) = w] + g_3 [upper(x_j) = w])`.
     pub fn mix<'a>(
         &self,
@@ -32,7 +37,7 @@ impl CopyGate {
         sources: impl Iterator<Item = &'a Source> + Clone,
     ) -> Tensor<2> {
         let (shape @ [count, source], device) = (attention.dims(), attention.device());
-        let gate = softmax(self.gate.forward(output)); // [rows, 4]
+        let gate = self.shares(output);
         let extensions = sources.clone().map(|source| source.extension.size());
         let extension = extensions.max().unwrap_or(0);
         // Padding has no attention, so the symbol that it points to gains nothing.

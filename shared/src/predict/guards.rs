@@ -1,5 +1,6 @@
 //! Limits on lemmas that hold for every model, however little it has learned.
 
+use super::Origin;
 use super::beam::Output;
 use super::query::Query;
 use crate::model::MAX_WORD;
@@ -23,15 +24,16 @@ pub fn is_own_lemma(form: &str) -> bool {
 impl Query<'_> {
     /// Whether an output that lost is worth a user's look. For an unseen word any is. For a known one,
     /// the runners-up are mostly misspellings, so it has to be a lemma of the form, or a known lemma
-    /// that a known change of ending leads to, or something that the decoder took seriously.
-    pub fn is_worth_offering(&self, output: &Output) -> bool {
+    /// that a known change of ending leads to, or something that the decoder took seriously where
+    /// the lexicon had not settled the matter.
+    pub fn is_worth_offering(&self, output: &Output, origin: Origin) -> bool {
         let folded = self.vocabulary.spelling.casing.fold(&output.text);
         let is_related = self.lexicon.spellings(&folded).contains(&output.text)
             && self.lexicon.patterns().has_rule(&self.folded, &folded);
         !self.is_known()
             || self.lemmas().any(|(_, own)| own == output.text)
             || is_related
-            || output.log_probability > SERIOUS
+            || (origin != Origin::Lexicon && output.log_probability > SERIOUS)
     }
 
     /// The most characters to decode: one more than is plausible, so that a hypothesis which was

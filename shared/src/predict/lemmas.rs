@@ -203,8 +203,9 @@ impl Batch<'_> {
         analysis: &mut Analysis,
     ) {
         let query = &self.queries[word];
-        outputs
-            .retain(|output| query.is_plausible(&output.text) && query.is_worth_offering(output));
+        outputs.retain(|output| {
+            query.is_plausible(&output.text) && query.is_worth_offering(output, analysis.origin)
+        });
         let mut ballot = query.ballot(&outputs, editor);
         ballot.candidates.retain(|(lemma, _)| {
             analysis

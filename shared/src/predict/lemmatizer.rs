@@ -121,36 +121,14 @@ impl Lemmatizer {
         options: &Options,
         mut receive: impl FnMut(Verdict),
     ) -> Result<(), PredictError> {
-        let normalize = |forms: &Vec<&str>| {
-            forms
-                .iter()
-                .map(|form| self.vocabulary.spelling.normalize(form))
-                .collect()
-        };
-        let sentences: Vec<Vec<String>> = sentences.iter().map(normalize).collect();
-        let limit = if self.network.reads_windows() {
-            WINDOW_BATCH
-        } else if self.cache.is_some() {
-            CPU_BATCH
-        } else {
-            GPU_BATCH
-        };
-        let part = limit.min(MAX_SENTENCE);
-        let longest = if self.config.words_alone {
-            1
-        } else {
-            usize::MAX
-        };
+        let sentences: Vec<_> = sentences
+            .iter()
+            .map(|forms| self.normalize(forms))
+            .collect();
+        let limit = self.batch_size();
         let mut inputs = sentences
             .iter()
-            .flat_map(|forms| forms.chunks(longest))
-            .flat_map(|forms| {
-                (0..forms.len()).step_by(part).map(move |first| Input {
-                    forms,
-                    words: first..forms.len().min(first + part),
-                    own_tags: None,
-                })
-            })
+            .flat_map(|forms| self.inputs(forms))
             .peekable();
         while inputs.peek().is_some() {
             let mut words = 0;
@@ -165,6 +143,41 @@ impl Lemmatizer {
                 .for_each(&mut receive);
         }
         Ok(())
+    }
+
+    pub(super) fn normalize(&self, forms: &[&str]) -> Vec<String> {
+        let spelling = &self.vocabulary.spelling;
+        forms.iter().map(|form| spelling.normalize(form)).collect()
+    }
+
+    fn batch_size(&self) -> usize {
+        if self.network.reads_windows() {
+            WINDOW_BATCH
+        } else if self.cache.is_some() {
+            CPU_BATCH
+        } else {
+            GPU_BATCH
+        }
+    }
+
+    /// The parts in which the encoder reads a sentence.
+    pub(super) fn inputs<'a>(
+        &self,
+        forms: &'a [String],
+    ) -> impl Iterator<Item = Input<'a>> + use<'a> {
+        let part = self.batch_size().min(MAX_SENTENCE);
+        let longest = if self.config.words_alone {
+            1
+        } else {
+            usize::MAX
+        };
+        forms.chunks(longest).flat_map(move |forms| {
+            (0..forms.len()).step_by(part).map(move |first| Input {
+                forms,
+                words: first..forms.len().min(first + part),
+                own_tags: None,
+            })
+        })
     }
 
     /// Replaces the user's corrections. Each gives a form its lemma; one with a tag applies where

@@ -449,3 +449,78 @@ fn a_damaged_model_is_refused_in_plain_words() {
         assert!(open(&flipped).is_some(), "byte {at}");
     }
 }
+
+/// The symbols on the way to the best node, each with what the decoder made of the ones before.
+fn best_path(tree: &SearchTree) -> Vec<(&Node, &Outlook)> {
+    let nodes = std::iter::successors(Some(&tree.nodes[tree.best]), |node| {
+        Some(&tree.nodes[node.parent?])
+    });
+    let mut path: Vec<_> = nodes
+        .filter_map(|node| Some((node, tree.nodes[node.parent?].next.as_ref()?)))
+        .collect();
+    path.reverse();
+    path
+}
+
+#[test]
+fn a_search_tree_repeats_the_trace_whose_symbols_are_forced() {
+    let sentence = &toy::corpus(1).train[0];
+    let (forms, word) = (sentence.forms(), sentence.words.len() / 2);
+    for model in &*MODELS {
+        let analysis = &analyze(model, &forms.join(" "), &EVERYTHING)[word];
+        let trace = &analysis.traces[0];
+        let forced: Vec<_> = trace.steps.iter().map(|step| step.symbol.clone()).collect();
+        let tree = block_on(model.decode(&forms, word, &forced))
+            .unwrap()
+            .unwrap();
+        assert_eq!(tree.source, trace.source);
+        assert_eq!(tree.nodes[tree.best].output.as_ref(), Some(&trace.output));
+        let mut product = 1.0;
+        for ((node, outlook), step) in best_path(&tree).into_iter().zip(&trace.steps) {
+            product *= step.probability;
+            assert!((node.probability - product).abs() < 1e-4);
+            let gaps = outlook
+                .attention
+                .iter()
+                .zip(&step.attention)
+                .map(|(a, b)| (a - b).abs());
+            assert!(gaps.fold(0.0, f32::max) < 1e-4);
+            assert!(
+                outlook
+                    .candidates
+                    .iter()
+                    .any(|own| own.symbol == step.symbol)
+            );
+            let copied: f32 = outlook.candidates.iter().map(|own| own.copied).sum();
+            assert!(copied <= outlook.copy.unwrap_or(0.0) + 1e-4);
+            assert_eq!(outlook.copy.is_some(), model.config().decoder.copy);
+        }
+    }
+}
+
+#[test]
+fn a_search_goes_on_from_a_forced_symbol_and_ignores_an_impossible_one() {
+    let model = MODELS
+        .iter()
+        .find(|model| model.config().decoder.copy)
+        .unwrap();
+    let sentence = &toy::corpus(1).train[0];
+    let forms = sentence.forms();
+    let decode = |word, forced: &[&str]| {
+        let forced: Vec<String> = forced.iter().map(ToString::to_string).collect();
+        block_on(model.decode(&forms, word, &forced)).unwrap()
+    };
+    let free = decode(0, &[]).unwrap();
+    let other = &best_path(&free)[0].1.candidates[3].symbol;
+    let forced = decode(0, &[other]).unwrap();
+    assert!(
+        forced.nodes[forced.best]
+            .output
+            .as_ref()
+            .unwrap()
+            .starts_with(other)
+    );
+    assert!(forced.nodes[forced.best].probability < free.nodes[free.best].probability);
+    assert_eq!(decode(0, &["no symbol", other]), Some(free));
+    assert_eq!(decode(forms.len(), &[]), None);
+}

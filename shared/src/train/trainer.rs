@@ -188,6 +188,20 @@ impl Trainer {
         &self.model
     }
 
+    /// The model as it stands now. Looking does not change the run.
+    pub fn current_model(&mut self) -> &Lemmatizer {
+        self.update_model();
+        &self.model
+    }
+
+    /// The loss of the last step, unless that ended an epoch.
+    pub async fn last_loss(&self) -> Result<Option<f32>, PredictError> {
+        match self.losses.last() {
+            Some(loss) => read_sum(vec![loss.clone()]).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
     /// The number of passes over the data so far, in part too.
     pub(super) fn epochs_done(&self) -> f64 {
         self.progress.epochs as f64 + self.losses.len() as f64 / self.batches.len().max(1) as f64

@@ -7,11 +7,11 @@ use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use encoding_rs::Encoding;
 use lemmascope::corpus::{
-    Cause, ColumnMap, ConlluReader, ReadError, Record, Sentence, TableOptions, TableReader, Word,
-    unify_tags,
+    Cause, ColumnMap, ConlluReader, Kind, ReadError, Record, Sentence, TableOptions, TableReader,
+    Word, unify_tags,
 };
 
-use super::{Input, Kind};
+use super::Input;
 use crate::terminal::{count, note};
 
 /// Past this many problems in a file, the rest are only counted.

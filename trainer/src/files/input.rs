@@ -13,17 +13,9 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
-use lemmascope::corpus::{looks_like_conllu, looks_like_table};
+use lemmascope::corpus::Kind;
 
 const CHUNK: usize = 16 << 10;
-
-/// What a file holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Conllu,
-    Table,
-    Other,
-}
 
 /// An open input. A thread of its own reads, unzips and decodes it.
 pub struct Input {
@@ -106,14 +98,7 @@ impl Input {
                 break;
             }
         }
-        let head = String::from_utf8_lossy(&self.buffer);
-        match self.extension.as_str() {
-            "conllu" | "conllup" | "conll" => Kind::Conllu,
-            _ if looks_like_conllu(&head) => Kind::Conllu,
-            "tsv" | "csv" | "tab" => Kind::Table,
-            _ if looks_like_table(&head) => Kind::Table,
-            _ => Kind::Other,
-        }
+        Kind::of(&self.extension, &String::from_utf8_lossy(&self.buffer))
     }
 
     /// Whether everything so far has been consumed, and nothing more comes within `patience`.

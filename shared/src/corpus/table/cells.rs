@@ -74,30 +74,39 @@ fn unquote(inside: &str, separator: char) -> Quoted<'_> {
     }
 }
 
-/// Appends a tab-separated line, quoting as spreadsheets do.
-pub fn push_row(cells: &[impl AsRef<str>], out: &mut String) {
-    for (index, cell) in cells.iter().enumerate() {
-        push_cell(index, cell.as_ref(), out);
+/// Appends a line, quoting as spreadsheets do.
+pub fn push_row(
+    cells: impl IntoIterator<Item = impl AsRef<str>>,
+    separator: char,
+    out: &mut String,
+) {
+    for (index, cell) in cells.into_iter().enumerate() {
+        push_cell(index, cell.as_ref(), separator, out);
     }
     out.push('\n');
 }
 
 /// The same, with each cell behind its [`guard`].
-pub fn push_guarded_row(cells: impl Iterator<Item = impl AsRef<str>>, out: &mut String) {
-    for (index, cell) in cells.enumerate() {
-        push_cell(index, &guard(cell.as_ref()), out);
+pub fn push_guarded_row(
+    cells: impl IntoIterator<Item = impl AsRef<str>>,
+    separator: char,
+    out: &mut String,
+) {
+    for (index, cell) in cells.into_iter().enumerate() {
+        push_cell(index, &guard(cell.as_ref()), separator, out);
     }
     out.push('\n');
 }
 
-fn push_cell(index: usize, cell: &str, out: &mut String) {
+fn push_cell(index: usize, cell: &str, separator: char, out: &mut String) {
     if index > 0 {
-        out.push('\t');
+        out.push(separator);
     }
-    if cell
-        .bytes()
-        .any(|byte| matches!(byte, b'"' | b'\t' | b'\n'))
-    {
+    // A spreadsheet may split a CSV file at either mark, whichever its language prefers.
+    let is_special = |byte| {
+        matches!(byte, b'"' | b'\t' | b'\n') || (separator != '\t' && matches!(byte, b',' | b';'))
+    };
+    if cell.bytes().any(is_special) {
         out.extend(["\"", &cell.replace('"', "\"\""), "\""]);
     } else {
         out.push_str(cell);
@@ -108,7 +117,7 @@ fn push_cell(index: usize, cell: &str, out: &mut String) {
 /// reads back unchanged.
 pub fn tsv_row(cells: &[&str]) -> String {
     let mut row = String::new();
-    push_guarded_row(cells.iter(), &mut row);
+    push_guarded_row(cells, '\t', &mut row);
     row
 }
 

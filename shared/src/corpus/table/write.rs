@@ -1,4 +1,4 @@
-//! Writes tab-separated tables: the rows that were read with predictions filled in, or new rows.
+//! Writes tables: the rows that were read with predictions filled in, or new rows.
 
 use std::borrow::Cow;
 
@@ -10,17 +10,19 @@ use crate::corpus::Sentence;
 use crate::corpus::write::Field;
 use crate::predict::Analysis;
 
-pub struct TsvWriter {
+pub struct TableWriter {
     fields: Vec<Field>,
+    separator: char,
     separates_sentences: bool,
     /// The header that the last rows stand under.
     header: Vec<String>,
 }
 
-impl TsvWriter {
-    pub fn new(fields: Vec<Field>, separates_sentences: bool) -> Self {
+impl TableWriter {
+    pub fn new(fields: Vec<Field>, separator: char, separates_sentences: bool) -> Self {
         Self {
             fields,
+            separator,
             separates_sentences,
             header: Vec::new(),
         }
@@ -33,9 +35,9 @@ impl TsvWriter {
             .chain(self.fields.iter().map(|field| field.name()));
         self.write_header(names.map(str::to_owned).collect(), &[], out);
         for (word, analysis) in sentence.words.iter().zip(analyses) {
-            let values = self.fields.iter().map(|field| field.value(analysis));
+            let values = self.fields.iter().map(|&field| self.value(field, analysis));
             let cells = [Cow::from(&word.form)].into_iter().chain(values);
-            push_guarded_row(cells, out);
+            push_guarded_row(cells, self.separator, out);
         }
         if self.separates_sentences {
             out.push('\n');
@@ -70,21 +72,39 @@ impl TsvWriter {
                 let beyond_header = cells.split_off(cells.len().min(layout.names.len()));
                 cells.resize(width, String::new());
                 for &(field, column) in &places {
-                    let value = field.value(analysis);
+                    let value = self.value(field, analysis);
                     if unguard(&cells[column]) != value {
                         cells[column] = guard(&value).into_owned();
                     }
                 }
                 cells.extend(beyond_header);
             }
-            push_row(&cells, out);
+            self.pass_through(&cells, out);
+        }
+    }
+
+    fn value<'a>(&self, field: Field, analysis: &'a Analysis) -> Cow<'a, str> {
+        let value = field.value(analysis);
+        // Spreadsheets separate with semicolons where the comma is the decimal mark.
+        match (field, self.separator) {
+            (Field::Confidence, ';') => value.replace('.', ",").into(),
+            _ => value,
+        }
+    }
+
+    /// A tab-separated table keeps the user's cells as they are. CSV opens in a spreadsheet at a
+    /// click, so there the user's formulas are guarded too.
+    fn pass_through(&self, cells: &[String], out: &mut String) {
+        match self.separator {
+            '\t' => push_row(cells, '\t', out),
+            separator => push_guarded_row(cells.iter().map(|cell| unguard(cell)), separator, out),
         }
     }
 
     fn write_header(&mut self, header: Vec<String>, preamble: &[Vec<String>], out: &mut String) {
         if header != self.header {
             for row in preamble.iter().chain([&header]) {
-                push_row(row, out);
+                self.pass_through(row, out);
             }
             self.header = header;
         }

@@ -6,7 +6,7 @@ mod jsonl;
 mod tests;
 
 use super::record::Source;
-use super::table::TsvWriter;
+use super::table::TableWriter;
 use super::{Record, conllu};
 use crate::predict::Analysis;
 
@@ -20,6 +20,9 @@ pub enum Format {
     Conllu,
     /// A tab-separated table with a header, and a blank line after each sentence.
     Tsv,
+    /// The same table for a spreadsheet, with this separator: a comma, or a semicolon where
+    /// numbers have a decimal comma. No cell is a formula.
+    Csv(char),
     /// One JSON object for each sentence.
     Jsonl,
     /// The lemmas alone, one sentence a line.
@@ -41,7 +44,7 @@ pub struct WriteOptions {
 pub struct Writer {
     options: WriteOptions,
     fields: Vec<Field>,
-    table: TsvWriter,
+    table: TableWriter,
     sentences: usize,
     document: Option<String>,
     is_document_new: bool,
@@ -51,9 +54,13 @@ impl Writer {
     /// A writer for the model that made `sample`, which shows what that model predicts.
     pub fn new(options: WriteOptions, sample: &Analysis) -> Self {
         let fields = Field::predicted_in(sample, options.has_alternatives);
+        let separator = match options.format {
+            Format::Csv(separator) => separator,
+            _ => '\t',
+        };
         Self {
             options,
-            table: TsvWriter::new(fields.clone(), !options.is_word_list),
+            table: TableWriter::new(fields.clone(), separator, !options.is_word_list),
             fields,
             sentences: 0,
             document: None,
@@ -77,7 +84,9 @@ impl Writer {
             (Format::Conllu, Source::Conllu(block)) => {
                 conllu::annotate(block, analyses, &self.fields, out)
             }
-            (Format::Tsv, Source::Table(block)) => self.table.annotate(block, analyses, out),
+            (Format::Tsv | Format::Csv(_), Source::Table(block)) => {
+                self.table.annotate(block, analyses, out)
+            }
             _ if analyses.is_empty() => {}
             (Format::Conllu, _) => {
                 self.sentences += 1;
@@ -85,7 +94,9 @@ impl Writer {
                 let document = self.document.as_deref().filter(|_| is_new);
                 conllu::compose(record, analyses, self.sentences, document, out);
             }
-            (Format::Tsv, _) => self.table.compose(&record.sentence, analyses, out),
+            (Format::Tsv | Format::Csv(_), _) => {
+                self.table.compose(&record.sentence, analyses, out)
+            }
             (Format::Jsonl, _) => jsonl::write(record, analyses, self.document.as_deref(), out),
             (Format::Text, _) => {
                 let words = record.sentence.words.iter().zip(analyses);

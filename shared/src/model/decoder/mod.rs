@@ -92,6 +92,7 @@ pub struct State {
 }
 
 /// What the output layers need from a step. Training joins all its steps and reads them at once.
+#[derive(Clone)]
 pub struct Emission {
     pub examples: Vec<usize>,
     /// `[s + u; y; c]`.
@@ -334,24 +335,31 @@ impl Decoding<'_> {
         }
     }
 
-    /// `p`, `[rows, symbols]`. With a copy gate, columns past the alphabet are the extension's.
-    pub fn probabilities(&self, emission: Emission) -> Tensor<2> {
-        let Self {
-            decoder,
-            memory,
-            masks,
-            ..
-        } = self;
-        let examples = &emission.examples;
+    /// `o`, `[rows, output]`, and the softmax over the alphabet that follows from it.
+    fn output(&self, features: Tensor<2>, examples: &[usize]) -> (Tensor<2>, Tensor<2>) {
+        let Self { decoder, masks, .. } = self;
         let mut output = decoder
             .deep_output
-            .forward(masks.features.apply(emission.features, examples));
+            .forward(masks.features.apply(features, examples));
         if let Some([_, guidance]) = &self.guidance {
             output = add_rows(output, guidance.clone(), examples);
         }
-        let output = masks.output.apply(tanh(output), examples); // o: [rows, output]
-        let generated = softmax(decoder.logits.forward(output.clone()));
-        match &decoder.copy {
+        let output = masks.output.apply(tanh(output), examples);
+        (output.clone(), softmax(decoder.logits.forward(output)))
+    }
+
+    /// The part of `p` that is not copied, if the decoder can copy.
+    pub fn generated(&self, emission: Emission) -> Option<Tensor<2>> {
+        let gate = self.decoder.copy.as_ref()?;
+        let (output, generated) = self.output(emission.features, &emission.examples);
+        Some(generated * gate.shares(output).narrow(1, 0, 1))
+    }
+
+    /// `p`, `[rows, symbols]`. With a copy gate, columns past the alphabet are the extension's.
+    pub fn probabilities(&self, emission: Emission) -> Tensor<2> {
+        let (examples, memory) = (&emission.examples, &self.memory);
+        let (output, generated) = self.output(emission.features, examples);
+        match &self.decoder.copy {
             Some(gate) => gate.mix(
                 output,
                 generated,

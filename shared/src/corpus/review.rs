@@ -2,58 +2,66 @@
 
 use std::collections::HashMap;
 
-use lemmascope::corpus::{Sentence, tsv_row};
-use lemmascope::predict::{Analysis, Origin};
+use serde::Serialize;
+
+use super::{Sentence, tsv_row};
+use crate::predict::{Analysis, Origin};
 
 /// How many words on each side an example shows.
 const CONTEXT: usize = 4;
 
+/// Gathers the model's doubts about a text, form by form.
 #[derive(Default)]
 pub struct Review {
-    forms: HashMap<String, Entry>,
+    forms: HashMap<String, Doubt>,
 }
 
-struct Entry {
-    count: usize,
+/// One form of a [`Review`].
+#[derive(Default, Serialize)]
+pub struct Doubt {
+    /// The form as it was written.
+    pub form: String,
+    /// How often it occurs.
+    pub count: usize,
     /// The sum of `(1 - confidence)²`. Without the square, the commonest words would lead on a
     /// thousand tiny doubts, although no single correction would settle those.
-    doubt: f64,
+    #[serde(skip)]
+    weight: f64,
     /// The occurrence that the model is least sure of.
-    weakest: Analysis,
-    example: String,
+    pub weakest: Analysis,
+    /// That occurrence, in brackets between its neighbours.
+    pub example: String,
 }
 
 impl Review {
+    /// Takes note of a sentence.
     pub fn add(&mut self, sentence: &Sentence, analyses: &[Analysis]) {
         let forms = sentence.forms();
         for (index, analysis) in analyses.iter().enumerate() {
             if matches!(analysis.origin, Origin::Override | Origin::Copy) {
                 continue;
             }
-            let entry = self
-                .forms
-                .entry(forms[index].to_owned())
-                .or_insert_with(|| Entry {
-                    count: 0,
-                    doubt: 0.0,
-                    weakest: Analysis::default(),
-                    example: String::new(),
-                });
-            if entry.count == 0 || analysis.confidence < entry.weakest.confidence {
-                entry.weakest = analysis.clone();
-                entry.example = example(&forms, index);
+            let doubt = self.forms.entry(forms[index].to_owned()).or_default();
+            if doubt.count == 0 || analysis.confidence < doubt.weakest.confidence {
+                doubt.form = forms[index].to_owned();
+                doubt.weakest = analysis.clone();
+                doubt.example = example(&forms, index);
             }
-            entry.count += 1;
-            entry.doubt += f64::from(1.0 - analysis.confidence).powi(2);
+            doubt.count += 1;
+            doubt.weight += f64::from(1.0 - analysis.confidence).powi(2);
         }
     }
 
-    /// The first `limit` forms, as a table that serves as overrides or training data once corrected.
+    /// The `limit` forms that are most worth checking, in that order.
+    pub fn into_doubts(self, limit: usize) -> Vec<Doubt> {
+        let mut doubts = Vec::from_iter(self.forms.into_values());
+        doubts.sort_by(|a, b| b.weight.total_cmp(&a.weight).then(a.form.cmp(&b.form)));
+        doubts.truncate(limit);
+        doubts
+    }
+
+    /// The same, as a table that serves as overrides or training data once corrected.
     pub fn into_table(self, limit: usize) -> String {
-        let mut forms = Vec::from_iter(self.forms);
-        forms.sort_by(|(a_form, a), (b_form, b)| {
-            b.doubt.total_cmp(&a.doubt).then(a_form.cmp(b_form))
-        });
         let mut table = tsv_row(&[
             "form",
             "lemma",
@@ -63,29 +71,17 @@ impl Review {
             "alternatives",
             "example",
         ]);
-        for (
-            form,
-            Entry {
-                count,
-                weakest,
-                example,
-                ..
-            },
-        ) in forms.into_iter().take(limit)
-        {
-            let alternatives: Vec<_> = weakest
-                .alternatives
-                .into_iter()
-                .map(|other| other.lemma)
-                .collect();
+        for doubt in self.into_doubts(limit) {
+            let weakest = doubt.weakest;
+            let alternatives = weakest.alternatives.into_iter().map(|other| other.lemma);
             table += &tsv_row(&[
-                &form,
+                &doubt.form,
                 &weakest.lemma.unwrap_or_default(),
                 &weakest.upos.unwrap_or_default(),
-                &count.to_string(),
+                &doubt.count.to_string(),
                 &format!("{:.2}", weakest.confidence),
-                &alternatives.join("|"),
-                &example,
+                &alternatives.collect::<Vec<_>>().join("|"),
+                &doubt.example,
             ]);
         }
         table
@@ -102,9 +98,8 @@ fn example(forms: &[&str], index: usize) -> String {
 
 #[cfg(test)]
 mod tests {
-    use lemmascope::corpus::Word;
-
     use super::*;
+    use crate::corpus::Word;
 
     #[test]
     fn doubtful_and_frequent_forms_come_first() {

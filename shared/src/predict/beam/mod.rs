@@ -1,5 +1,7 @@
 //! Beam search, for a batch of words at once.
 
+mod tree;
+
 use burn::tensor::Tensor;
 
 use crate::model::decoder::Decoder;
@@ -10,6 +12,8 @@ use crate::model::tensors::Table;
 use crate::text::{Alphabet, Extension, Marker, Symbol};
 
 use super::{PredictError, Step};
+
+pub use tree::{Candidate, Node, Outlook, SearchTree};
 
 /// How much further than others a hypothesis that spells a guide may fall behind, in nats.
 const GUIDE_GRACE: f32 = 5.5;
@@ -74,6 +78,31 @@ struct Move {
     symbol: Symbol,
     log_probability: f32,
     is_free: bool,
+}
+
+impl Move {
+    /// `probabilities` are those of the symbol after the parent.
+    fn new(
+        beam: &Beam,
+        parent: usize,
+        symbol: Symbol,
+        probabilities: &[f32],
+        is_free: bool,
+    ) -> Self {
+        let probability = probabilities[symbol].clamp(f32::MIN_POSITIVE, 1.0);
+        Self {
+            parent,
+            symbol,
+            log_probability: beam.live[parent].log_probability + probability.ln(),
+            is_free,
+        }
+    }
+}
+
+impl Beam<'_> {
+    fn last_symbols(&self) -> impl Iterator<Item = Symbol> {
+        (self.live.iter()).filter_map(|hypothesis| hypothesis.symbols.last().copied())
+    }
 }
 
 /// Reads back rows of probabilities. A broken GPU driver gives zeros or NaN, and no error.
@@ -166,13 +195,7 @@ impl Search<'_> {
                 break;
             }
             state = next.select(&parents);
-            previous = Some(
-                beams
-                    .iter()
-                    .flat_map(|beam| &beam.live)
-                    .filter_map(|hypothesis| hypothesis.symbols.last().copied())
-                    .collect(),
-            );
+            previous = Some(beams.iter().flat_map(Beam::last_symbols).collect());
         }
         for beam in &mut beams {
             beam.finished
@@ -224,17 +247,8 @@ impl Search<'_> {
 
     /// The best moves, and those that follow a guide.
     fn moves<'p>(&self, beam: &Beam, probabilities: impl Fn(usize) -> &'p [f32]) -> Vec<Move> {
-        let extend = |parent: usize, symbol: Symbol, is_free| {
-            let log_probability = beam.live[parent].log_probability
-                + probabilities(parent)[symbol]
-                    .clamp(f32::MIN_POSITIVE, 1.0)
-                    .ln();
-            Move {
-                parent,
-                symbol,
-                log_probability,
-                is_free,
-            }
+        let extend = |parent, symbol, is_free| {
+            Move::new(beam, parent, symbol, probabilities(parent), is_free)
         };
         let (mut moves, mut guided, reach) = (Vec::new(), Vec::new(), (-self.margin).exp());
         for (parent, hypothesis) in beam.live.iter().enumerate() {
