@@ -17,6 +17,7 @@ const scope = worker.registration.scope;
 const CODE = `${scope} code ${version}`;
 /** A model opens in every later release, so its copy outlives a deployment. */
 const MODELS = `${scope} models`;
+const PATIENCE_MILLISECONDS = 5000;
 
 /** @param {string} address */
 const isModel = (address) => address.endsWith(".safetensors");
@@ -43,6 +44,21 @@ async function fetchAndKeep(request, event) {
     );
   }
   return response;
+}
+
+/**
+ * The network's answer, or a copy if the network fails or keeps the visitor waiting.
+ * @param {WorkerEvent} event
+ * @returns {Promise<Response>}
+ */
+async function answer(event) {
+  const fresh = fetchAndKeep(event.request, event).catch(() => Response.error());
+  event.waitUntil(fresh);
+  /** @type {Promise<undefined>} */
+  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS));
+  const response = await Promise.race([fresh, late]);
+  if (response && response.type !== "error" && response.status < 500) return response;
+  return (await caches.match(keyOf(event.request.url), { ignoreVary: true })) ?? fresh;
 }
 
 /** @type {Record<string, (event: WorkerEvent) => void>} */
@@ -76,9 +92,7 @@ const listeners = {
   fetch(event) {
     const { request } = event;
     if (request.method !== "GET" || !request.url.startsWith(scope)) return;
-    const fromCopy = async () =>
-      (await caches.match(keyOf(request.url), { ignoreVary: true })) ?? Response.error();
-    event.respondWith(fetchAndKeep(request, event).catch(fromCopy));
+    event.respondWith(answer(event));
   },
 };
 

@@ -23,7 +23,8 @@ export function thin(conllu) {
     forms.set(form, readings);
   }
   for (const [form, readings] of forms) {
-    const isAmbiguous = [...readings.values()].filter(({ length }) => length >= MIN_READING).length > 1;
+    const isAmbiguous =
+      [...readings.values()].filter(({ length }) => length >= MIN_READING).length > 1;
     for (const [lemma, own] of readings) {
       const quota = QUOTAS[isAmbiguous ? "ambiguous" : lemma === form ? "plain" : "inflected"];
       const stride = Math.ceil(Math.sqrt(own.length) / quota);

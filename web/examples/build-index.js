@@ -12,7 +12,8 @@ import { load } from "lemmascope";
 import { withLemmas } from "lemmascope/minisearch";
 import MiniSearch from "minisearch";
 
-const NOT_CONTENT = "script, style, template, noscript, nav, svg, [hidden]";
+const NOT_CONTENT =
+  "script, style, template, noscript, nav, svg, [hidden]:not([hidden=until-found])";
 /** All other elements part words, even with no space around their tags. */
 const INLINE =
   "a, abbr, b, bdi, bdo, cite, code, data, del, dfn, em, font, i, ins, kbd, mark, q, s, samp, " +
@@ -24,7 +25,8 @@ const INLINE =
  */
 function readPage(file) {
   const $ = loadBuffer(fs.readFileSync(file), { encoding: { defaultEncoding: "utf-8" } });
-  if (/noindex|none/i.test($('meta[name="robots" i]').attr("content") ?? "")) return null;
+  if (/(^|,)\s*(noindex|none)\b/i.test($('meta[name="robots" i]').attr("content") ?? ""))
+    return null;
   $(NOT_CONTENT).remove();
   const content = $("main").length > 0 ? $("main") : $("body");
   // A line end in the source means nothing, but one between blocks ends a sentence.

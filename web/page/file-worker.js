@@ -2,6 +2,7 @@
 
 import { download, loadBundle } from "../api/files.js";
 import { answer, report } from "./answer.js";
+import { asOverrides } from "./corrections.js";
 import { modelOf, textOf } from "./sources.js";
 
 /** @import { Override, WasmDocument, WasmModel } from "../api/types.js" */
@@ -15,6 +16,8 @@ const DOUBTS = 30;
 let opened;
 /** @type {Override[]} */
 let applied = [];
+/** @type {unknown} The first list stays, so that no row moves while the visitor works down it. */
+let doubts;
 
 /**
  * @param {Source} modelSource
@@ -43,7 +46,7 @@ answer({
    */
   async analyze(modelSource, source, overrides) {
     const { model, file, words } = await (opened ??= open(modelSource, source));
-    model.setOverrides(overrides);
+    model.setOverrides(asOverrides(overrides));
     if (file.remaining() === 0) {
       file.revisit(
         model,
@@ -55,7 +58,8 @@ answer({
       report({ done: words - remaining, words });
       file.advance(model, BATCH_WORDS);
     }
-    return { words, doubts: file.doubts(DOUBTS) };
+    doubts ??= file.doubts(DOUBTS);
+    return { words, doubts };
   },
   /**
    * @param {"conllu" | "csv" | "json"} format

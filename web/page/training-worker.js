@@ -18,9 +18,10 @@ answer({
    * @param {Source} source
    * @param {Task[]} tasks
    * @param {string} word The one to watch, or nothing for one from the corpus.
+   * @param {string} modelName
    * @returns {Promise<File>} The model.
    */
-  async train(source, tasks, word) {
+  async train(source, tasks, word, modelName) {
     const { name, text } = await textOf(source);
     const bundle = await import(BUNDLE.href);
     await bundle.default();
@@ -34,7 +35,7 @@ answer({
         report({ ...training.frame(), seconds: elapsed / 1000 });
         due = elapsed + Math.max(MIN_FRAME_MILLISECONDS, FRAME_SHARE * elapsed);
       }
-      if (isLast) return new File([training.finish()], "trained.safetensors");
+      if (isLast) return new File([training.finish()], modelName);
     }
   },
   stop() {

@@ -3,6 +3,7 @@
 import { loadBundle } from "../api/files.js";
 import { load } from "../api/index.js";
 import { answer, report } from "./answer.js";
+import { asOverrides } from "./corrections.js";
 import { modelOf } from "./sources.js";
 
 /** @import { Model } from "../api/index.js" */
@@ -26,7 +27,7 @@ const calls = {
     return model.info;
   },
   /** @param {Override[]} overrides */
-  setOverrides: (overrides) => model.setOverrides(overrides),
+  setOverrides: (overrides) => model.setOverrides(asOverrides(overrides)),
   /** @param {string} text */
   split: (text) => model.split(text),
   /** @param {string[][]} sentences */

@@ -68,10 +68,7 @@ impl Document {
             ..Options::default()
         };
         let analyses = pollster::block_on(model.0.analyze(&Vec::from_iter(forms), &options))?;
-        for (index, mut analyses) in batch.into_iter().zip(analyses) {
-            if self.keeps_existing {
-                self.records[index].keep_existing(&mut analyses);
-            }
+        for (index, analyses) in batch.into_iter().zip(analyses) {
             self.analyses[index] = analyses;
         }
         Ok(())
@@ -91,7 +88,12 @@ impl Document {
     pub fn doubts(&self, limit: usize) -> Result<JsValue, JsError> {
         let mut review = Review::default();
         for (record, analyses) in self.records.iter().zip(&self.analyses) {
-            review.add(&record.sentence, analyses);
+            let mut shown = for_readers(record, self.completed(record, analyses));
+            // A correction goes by the model's tag, and not by the table's.
+            for (shown, own) in shown.iter_mut().zip(analyses) {
+                shown.upos.clone_from(&own.upos);
+            }
+            review.add(&record.sentence, &shown);
         }
         to_js(&review.into_doubts(limit))
     }
@@ -111,9 +113,10 @@ impl Document {
         let mut writer = Writer::new(options, &sample.unwrap_or_default());
         let mut text = String::new();
         for (record, analyses) in self.records.iter().zip(&self.analyses) {
+            let analyses = self.completed(record, analyses);
             match format {
                 Format::Jsonl => writer.write(record, &for_readers(record, analyses), &mut text),
-                _ => writer.write(record, analyses, &mut text),
+                _ => writer.write(record, &analyses, &mut text),
             }
         }
         match format {
@@ -123,9 +126,19 @@ impl Document {
     }
 }
 
+impl Document {
+    /// The analyses, with what the file had already where that stays.
+    fn completed(&self, record: &Record, analyses: &[Analysis]) -> Vec<Analysis> {
+        let mut analyses = analyses.to_vec();
+        if self.keeps_existing {
+            record.keep_existing(&mut analyses);
+        }
+        analyses
+    }
+}
+
 /// The analyses without the treebank's marks in their lemmas.
-fn for_readers(record: &Record, analyses: &[Analysis]) -> Vec<Analysis> {
-    let mut analyses = analyses.to_vec();
+fn for_readers(record: &Record, mut analyses: Vec<Analysis>) -> Vec<Analysis> {
     for (analysis, word) in analyses.iter_mut().zip(&record.sentence.words) {
         if let Some(lemma) = &mut analysis.lemma
             && analysis.origin != Origin::Override

@@ -5,7 +5,7 @@ use lemmascope::bundle::{Info, Precision};
 use lemmascope::corpus::{Sentence, unify_tags};
 use lemmascope::explain::heatmap;
 use lemmascope::model::{DecoderConfig, EncoderConfig, Preset, SentenceConfig};
-use lemmascope::predict::{Options, Task};
+use lemmascope::predict::{Options, Task, Trace};
 use lemmascope::train::{Corpus, Recipe, Trainer};
 use pollster::block_on;
 use serde::Serialize;
@@ -30,15 +30,16 @@ pub struct Training {
 
 /// How a run stands.
 #[derive(Serialize)]
-struct Frame {
+struct Frame<'a> {
     /// The share of the run that is done.
     done: f64,
     /// The mean loss since the frame before.
     loss: Option<f32>,
     /// The lemma accuracy on the held-out words, at the last epoch's end.
     accuracy: Option<f64>,
-    /// The watched word's lemma heatmap.
+    /// The watched word's lemma heatmap, and its numbers.
     heatmap: String,
+    trace: Option<&'a Trace>,
 }
 
 /// The default recipe, at half its widths, so that a phone gets through it.
@@ -148,16 +149,14 @@ impl Training {
         };
         let forms = self.sentence.iter().map(String::as_str).collect();
         let analyses = block_on(self.trainer.current_model().analyze(&[forms], &options))?;
+        let trace = analyses[0][self.word].traces.first();
         let losses = std::mem::take(&mut self.losses);
         to_js(&Frame {
             done: self.trainer.fraction_done(),
             loss: (!losses.is_empty()).then(|| losses.iter().sum::<f32>() / losses.len() as f32),
             accuracy: self.accuracy,
-            heatmap: analyses[0][self.word]
-                .traces
-                .first()
-                .map(heatmap)
-                .unwrap_or_default(),
+            heatmap: trace.map(heatmap).unwrap_or_default(),
+            trace,
         })
     }
 

@@ -233,3 +233,15 @@ test("presenter mode enlarges the type and hides the controls", async (t) => {
   await page.keyboard.press("Escape");
   assert.equal(await size(), usual);
 });
+
+test("typed text outlasts a change of model, and Back restores it after an example", async (t) => {
+  const { page } = await visit(t, browser, { place: { view: "compare" } });
+  await page.fill("#text2", "My own words");
+  await page.selectOption("#model", "de");
+  await page.waitForURL(/model=de/);
+  assert.equal(await page.inputValue("#text2"), "My own words");
+  await page.locator("#presets button").first().click();
+  assert.notEqual(await page.inputValue("#text2"), "My own words");
+  await page.goBack();
+  await page.waitForSelector("#words2 .form:text-is('own')");
+});

@@ -165,3 +165,28 @@ test("a dropped model takes over, and a damaged one is refused", async (t) => {
   await answered(page);
   await assertShows(page, lemmatize(model, "The hens sailed"));
 });
+
+test("a correction leaves other tags and words alone, and works in a table with its own tags", async (t) => {
+  const { page } = await open(t);
+  await enter(page, "The florping was loud. They were florping it.");
+  await select(page, "florping");
+  await page.fill("#detail .lemma", "x");
+  await page.press("#detail .lemma", "Enter");
+  await page.waitForSelector(".word .lemma:text-is('x')");
+  const verb = page.locator(".word", { hasText: "florping" }).nth(1);
+  assert.equal(await verb.locator(".upos").textContent(), "VERB");
+  assert.notEqual(await verb.locator(".lemma").textContent(), "x");
+  for (const key of ["y", "Backspace"]) await page.press("#detail .lemma", key);
+  await select(page, "loud");
+  assert.equal(await page.inputValue("#detail .lemma"), "loud");
+
+  await process(page, "own.csv", "form,lemma,pos\nShe,she,pro\nsaw,,n\nit,it,pro\n");
+  await page.fill("#doubts input", "sawn");
+  await page.press("#doubts input", "Enter");
+  await page.waitForSelector("#corrections :text('sawn')");
+  await page.waitForSelector("#job[aria-busy=false]");
+  assert.ok(
+    await page.locator("#doubts input").evaluate((field) => field === document.activeElement),
+  );
+  assert.match(await saved(page, "Download CSV"), /^saw,sawn,n,/m);
+});

@@ -122,7 +122,8 @@ test("the recipe turns a folder of HTML into an index", () => {
   write({
     "site/a mouse.html": "<title>Pets</title><p>A <b>m</b>ouse\nslept</p><p>here<br>now</p>",
     "site/old/CAFE.HTM": Buffer.from('<meta charset="latin1"><p>Caf\xe9s for mice', "latin1"),
-    "site/other.html": "<nav>mice</nav><script>mice</script><p>Crème",
+    "site/other.html":
+      '<meta name=robots content="max-image-preview:none"><nav>mice</nav><script>mice</script><p>Crème',
     "site/draft.html": '<meta name="ROBOTS" content="noindex"><p>mice',
     "site/notes.txt": "mice",
   });

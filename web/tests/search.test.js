@@ -111,6 +111,23 @@ test("MiniSearch: the index's own search options and stop words apply", () => {
   assert.deepEqual(ids(index.search("mice went")), [0, 1]);
 });
 
+test("lunr: operators apply to words that split, and ignore punctuation", async () => {
+  const index = lunrOf(["John's dog", "Mary's dog", "Tom & Jerry"]);
+  for (const [query, expected] of Object.entries({
+    "+john's +dog": [0],
+    "dog -john's": [1],
+    "john's*": [0],
+    "+Tom +& +Jerry": [2],
+    "+&": [],
+  })) {
+    assert.deepEqual(ids(index.search(query)), expected, query);
+  }
+  const french = lunrOf(["Le chat dort.", "Il aime l'école."], await open("fr"));
+  for (const query of ["+l'école", "l'éco*", "l'ecole~1"]) {
+    assert.deepEqual(ids(french.search(query)), [1], query);
+  }
+});
+
 test("lunr: its query language and positions work", () => {
   const index = lunrOf(TEXTS);
   for (const [query, expected] of Object.entries({
@@ -168,7 +185,7 @@ test("the example page searches with and without lemmas, and marks the matches",
   const { page } = await visit(t, browser, { folder: "/course/" });
   t.after(() => browser.close());
   await answered(page);
-  await page.click("a[href='search-example/']");
+  await page.goto(await page.getByText("improve a search").evaluate((link) => link.href));
   const marks = async (column) => (await page.locator(`${column} mark`).allTextContents()).sort();
   await page.waitForSelector("#lemmas mark");
   assert.deepEqual(await marks("#exact"), ["mice"]);

@@ -9,10 +9,16 @@ const MAX_LINK: usize = 4;
 
 /// The lemma as a dictionary prints it. A mark that the form has too, as in `C#`, is spelling.
 pub fn without_markup(lemma: &str, form: &str) -> String {
+    if let (Some(lemma), Some(form)) = (lemma.strip_prefix('#'), form.strip_prefix('#')) {
+        return format!("#{}", without_markup(lemma, form.trim_start_matches('#')));
+    }
     let is_boundary = |c| BOUNDARIES.contains(&c) && !form.contains(c);
     let lemma = without_homonym_number(lemma, form);
     if !lemma.contains(is_boundary) || !lemma.contains(char::is_alphanumeric) {
         return lemma.into();
+    }
+    if let Some(plain) = with_changed_stem(lemma, form) {
+        return plain;
     }
     let mut plain = String::new();
     // What the form has after the parts so far, for as long as it spells them alike.
@@ -29,6 +35,24 @@ pub fn without_markup(lemma: &str, form: &str) -> String {
     plain
 }
 
+/// Dutch names a first part by its own lemma, though the compound has another stem of it:
+/// *vragenlijst* is `vraag_lijst`. Only the form knows how that is spelled.
+fn with_changed_stem(lemma: &str, form: &str) -> Option<String> {
+    let (first, last) = (lemma.split_once('_')?.0, lemma.rsplit_once('_')?.1);
+    let start = |part: &str| part.chars().take(3).collect::<String>();
+    if strip_prefix(form, first).is_some() || strip_prefix(form, &start(first)).is_none() {
+        return None;
+    }
+    let mut places = form.char_indices().skip(3).map(|(at, _)| at);
+    let end = places.find(|&at| strip_prefix(&form[at..], &start(last)).is_some())?;
+    // The lemma decides on the capital.
+    let letters = first
+        .chars()
+        .take(1)
+        .chain(form[..end].chars().skip(1).flat_map(char::to_lowercase));
+    Some(letters.chain(last.chars()).collect())
+}
+
 /// What the form has before `part`. Treebanks leave out hyphens and linking letters, without which
 /// *verkiezing_uitslag* would join to no word.
 fn link<'a>(rest: &'a str, part: &str) -> &'a str {
@@ -37,6 +61,10 @@ fn link<'a>(rest: &'a str, part: &str) -> &'a str {
     let link = (rest.char_indices().take(MAX_LINK + 1))
         .find(|&(at, _)| strip_prefix(&rest[at..], &start).is_some())
         .map_or("", |(at, _)| &rest[..at]);
+    // A doubled vowel is the part's own: *opeet* is a form of *opeten*.
+    if link == "e" && part.starts_with('e') {
+        return "";
+    }
     // A participle has its prefix inside the compound: *afgelopen* is a form of *aflopen*.
     link.split("ge").next().unwrap_or(link)
 }
@@ -83,6 +111,9 @@ mod tests {
                 "verkiezingsuitslag",
             ),
             ("Mattentaarten", "mat_taart", "mattentaart"),
+            ("Vragenlijsten", "vraag_lijst", "vragenlijst"),
+            ("opeet", "op_eten", "opeten"),
+            ("#luontokuvat", "#luonto#kuva", "#luontokuva"),
             ("afgelopen", "af_lopen", "aflopen"),
             ("opgegeten", "op_eten", "opeten"),
             ("meegegeven", "mee_geven", "meegeven"),

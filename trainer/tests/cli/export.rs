@@ -94,6 +94,11 @@ fn a_site_that_would_lose_something_is_left_alone() {
         .run("export m --site site")
         .failure("another language");
     assert_eq!(manifest(&scratch), before);
+    let shipped = json!({ "models": [{ "file": "m.safetensors", "treebank": "EWT" }] });
+    scratch.write("site/models/manifest.json", shipped.to_string());
+    scratch
+        .run("export m --site site")
+        .failure("the site's own");
     scratch.write("site/models/manifest.json", "{\n[");
     scratch.run("export m --site site").failure("line 2");
     assert_eq!(scratch.list("site/models"), ["manifest.json"]);

@@ -41,22 +41,54 @@ export function withLemmas(lunr, model, settings) {
       });
 
   /**
+   * The longest word of *l’école* or *John’s*, with the wildcards at the term's ends.
+   * @param {string} term
+   */
+  function mainWord(term) {
+    const [, before, inside, after] = /^(\**)(.*?)(\**)$/s.exec(term) ?? [];
+    if (inside.includes("*")) return term;
+    const words = model
+      .split(inside)
+      .flat()
+      .map(({ start, end }) => inside.slice(start, end));
+    return (
+      before +
+      words.reduce((longest, word) => (word.length >= longest.length ? word : longest), "") +
+      after
+    );
+  }
+
+  /**
    * Makes an index expand its queries.
    * @param {Lunr.Index} index
    */
   function adapt(index) {
-    const { pipeline, invertedIndex } = /** @type {Lunr.Index & Lunr.Index.Attributes} */ (index);
+    const { pipeline, invertedIndex, fields } = /** @type {Lunr.Index & Lunr.Index.Attributes} */ (
+      index
+    );
     const [runString, toJSON] = [pipeline.runString.bind(pipeline), pipeline.toJSON.bind(pipeline)];
-    /** @param {string} term */
-    const expand = (term) => {
-      const words = terms.ofQuery(term);
-      const all = words.flatMap(({ typed, lemmas }) => [typed, ...lemmas]);
-      // A required clause fails at its first term that no document has.
-      const present = [...new Set(all)].filter((term) => term in invertedIndex);
-      return present.length > 0 ? present : all.slice(0, 1);
+    /**
+     * One clause for each word of the clause. Its term lists the word's terms, in JSON.
+     * @param {Lunr.Query.Clause} clause
+     * @returns {Lunr.Query.Clause[]}
+     */
+    const expand = (clause) => {
+      // A pattern is no word, so it has no lemma.
+      if (!clause.usePipeline || clause.editDistance || clause.term.includes("*")) {
+        return [{ ...clause, usePipeline: false, term: terms.spell(mainWord(clause.term)) }];
+      }
+      const isProhibited = Reflect.get(clause, "presence") === lunr.Query.presence.PROHIBITED;
+      return terms
+        .ofQuery(isProhibited ? mainWord(clause.term) : clause.term)
+        .map(({ typed, lemmas }) => {
+          // A required clause fails at its first term that no document has.
+          const present = [typed, ...lemmas].filter((term) => term in invertedIndex);
+          return { ...clause, term: JSON.stringify(present.length > 0 ? present : [typed]) };
+        });
     };
     Object.assign(pipeline, {
-      runString: (/** @type {string} */ term) => expand(term).flatMap((term) => runString(term)),
+      runString: (/** @type {string} */ list) =>
+        JSON.parse(list).flatMap((/** @type {string} */ term) => runString(term)),
       // lunr's own loader refuses a name that it does not know, rather than search without lemmas.
       toJSON: () => [terms.label, ...toJSON()],
     });
@@ -64,17 +96,14 @@ export function withLemmas(lunr, model, settings) {
     const [search, query] = [index.search.bind(index), index.query.bind(index)];
     // lunr's parser lowers case by English rules, which spoils Turkish.
     index.search = (text) => search(text.replace(NOT_A_FIELD, (part) => model.fold(part)));
-    index.query = (fill) =>
-      query((built) => {
-        fill.call(built, built);
-        for (const clause of built.clauses) {
-          // A pattern is no word, so it has no lemma.
-          if (clause.editDistance || clause.term.includes("*")) {
-            clause.usePipeline = false;
-          }
-          if (!clause.usePipeline) clause.term = terms.spell(clause.term);
-        }
-      });
+    index.query = (fill) => {
+      const asked = new lunr.Query(fields);
+      fill.call(asked, asked);
+      const clauses = asked.clauses.flatMap(expand);
+      // With no clause at all, lunr would give every document.
+      if (clauses.length === 0 && asked.clauses.length > 0) return [];
+      return query((built) => void built.clauses.push(...clauses));
+    };
     return index;
   }
 

@@ -40,21 +40,26 @@ pub fn use_address(site: &Store<Site>) {
         || drop(listener)
     });
 
-    let before = use_mut_ref(|| site.place.clone());
-    use_effect_with(site.place.clone(), move |place| {
-        let before = before.replace(place.clone());
+    let now = (site.place.clone(), site.has_example());
+    let before = use_mut_ref(|| now.clone());
+    use_effect_with(now, move |now @ (place, has_example)| {
+        let (before, had_example) = before.replace(now.clone());
         let address = fragment(place);
-        let has_turned =
-            (before.view, &before.lesson, before.page) != (place.view, &place.lesson, place.page);
-        let was_followed = read().is_ok_and(|(own, _)| {
-            (own.view, &own.lesson, own.page) == (place.view, &place.lesson, place.page)
+        let is_same_page = |other: &Place| {
+            (other.view, &other.lesson, other.page) == (place.view, &place.lesson, place.page)
+        };
+        let has_lost_text = *has_example && !had_example && !place.text.is_empty();
+        let has_turned = !is_same_page(&before) || has_lost_text;
+        let was_followed = read().is_ok_and(|(own, has_text)| {
+            is_same_page(&own)
+                && (!has_text || (&own.text, &own.text2) == (&place.text, &place.text2))
         });
         // A browser that refuses leaves the address behind, which harms nothing else.
         let replace =
             |address: &str| history().replace_state_with_url(&JsValue::NULL, "", Some(address));
         let mut timer = None;
         if has_turned && !was_followed {
-            // The Back button undoes a change of tab or page, and not each keystroke.
+            // The Back button undoes a change of tab or page, or an example in place of typed text.
             let _ = replace(&fragment(&before));
             let _ = history().push_state_with_url(&JsValue::NULL, "", Some(&address));
         } else if before != *place {

@@ -3,12 +3,35 @@
 use gloo::storage::{LocalStorage, Storage};
 use serde::{Deserialize, Serialize};
 
+use crate::types::Analysis;
+
 /// An override, as the model takes it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Correction {
     pub form: String,
     pub lemma: String,
     pub upos: Option<String>,
+}
+
+impl Correction {
+    /// The one that would change nothing.
+    pub fn of(form: &str, analysis: &Analysis) -> Self {
+        Self {
+            form: form.into(),
+            lemma: analysis.lemma.clone().unwrap_or_default(),
+            upos: analysis.upos.clone(),
+        }
+    }
+
+    /// Where the list has the correction that applies to this form and tag. One in small letters
+    /// covers the form with capitals.
+    pub fn find_in(&self, list: &[Self]) -> Option<usize> {
+        let find = |form: &str| {
+            list.iter()
+                .position(|own| own.form == form && own.upos == self.upos)
+        };
+        find(&self.form).or_else(|| find(&self.form.to_lowercase()))
+    }
 }
 
 fn key(model: &str) -> String {

@@ -96,10 +96,11 @@ impl Site {
         self.entry(&self.place.model)
     }
 
-    /// Whether the text can be replaced without losing anything that the visitor typed.
-    fn has_example(&self) -> bool {
-        let text = &self.place.text;
-        text.is_empty() || self.models.iter().any(|entry| entry.offers(text))
+    /// Whether the texts can be replaced without losing anything that the visitor typed.
+    pub fn has_example(&self) -> bool {
+        let is_offered =
+            |text: &String| text.is_empty() || self.models.iter().any(|entry| entry.offers(text));
+        is_offered(&self.place.text) && is_offered(&self.place.text2)
     }
 
     fn show_example(&mut self) {
@@ -113,6 +114,12 @@ impl Site {
             (None, Some(example)) => self.place.show(example),
             (None, None) => {}
         }
+    }
+
+    /// Takes the typed text, and selects the word at the cursor.
+    pub fn edit(&mut self, (text, cursor): (String, usize)) {
+        self.place.text = text;
+        self.place.select(cursor);
     }
 
     pub fn choose_model(&mut self, id: String) {
@@ -206,8 +213,12 @@ impl Site {
         // Another tab may have added some.
         let mut list =
             corrections::load(model.id()).unwrap_or_else(|| self.corrections(&model).to_vec());
-        list.retain(|own| (&own.form, &own.upos) != (&correction.form, &correction.upos));
         correction.lemma = Vec::from_iter(correction.lemma.split_whitespace()).join(" ");
+        let is_replaced =
+            |&index: &usize| correction.lemma.is_empty() || list[index].form == correction.form;
+        if let Some(index) = correction.find_in(&list).filter(is_replaced) {
+            list.remove(index);
+        }
         list.extend((!correction.lemma.is_empty()).then_some(correction));
         if !corrections::store(model.id(), &list) {
             self.notice = Some("This browser will not keep your corrections. Download them under Files before you leave.".into());

@@ -12,7 +12,7 @@ use crate::files;
 const MANIFEST: &str = "manifest.json";
 
 /// What an entry can keep when its model is replaced. All else describes the old one.
-const EDITORIAL: [&str; 3] = ["name", "description", "examples"];
+const EDITORIAL: [&str; 5] = ["name", "group", "description", "examples", "pairs"];
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -57,6 +57,10 @@ impl Site {
         let is_old = |entry: &Map<_, _>| entry.get("file").is_some_and(|own: &Value| *own == *file);
         let place = manifest.models.iter().position(is_old);
         let old = place.map_or_else(Map::new, |place| manifest.models.remove(place));
+        ensure!(
+            !old.contains_key("treebank"),
+            "the site's own {file} would be lost; rename your model's file"
+        );
         let language = old.get("language").and_then(Value::as_str);
         ensure!(
             language.is_none() || language == info.language.as_deref(),

@@ -8,6 +8,7 @@ use yew::prelude::*;
 use super::heatmaps::Heatmaps;
 use super::small::{lemma_field, meter, tag};
 use crate::browser::{self, Engine, message_of};
+use crate::corrections::Correction;
 use crate::engine::Word;
 use crate::site::Site;
 use crate::store::{Store, use_answer};
@@ -65,7 +66,7 @@ pub fn Detail(props: &DetailProps) -> Html {
                         if let Some(lemma) = &analysis.lemma {
                             <span class="arrow">{ " → " }</span>
                             if props.is_editable {
-                                { lemma_field(site, word.form(), analysis) }
+                                { lemma_field(site, Correction::of(word.form(), analysis)) }
                             } else {
                                 <bdi class="lemma">{ lemma }</bdi>
                             }

@@ -36,7 +36,7 @@ pub fn footer(site: &Site, reading: &Store<Reading>) -> Html {
                     <dd id="licence">{ info.licence.as_deref().unwrap_or("Not stated") }</dd>
                 </dl>
                 <p>{ "All lemmas and tags here are the model’s, in the examples too. See it " }
-                    <a href="search-example/">{ "improve a search" }</a>{ "." }</p>
+                    <a href="search-example/" target="_blank">{ "improve a search" }</a>{ "." }</p>
             </section>
         }
     });

@@ -294,7 +294,8 @@ fn hold_margin(scroller: &Element) -> Option<()> {
         .ok()
 }
 
-fn table(trace: &Trace) -> Html {
+/// A heatmap's numbers.
+pub fn table(trace: &Trace) -> Html {
     let columns = trace
         .source
         .iter()

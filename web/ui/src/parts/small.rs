@@ -7,7 +7,6 @@ use crate::corrections::Correction;
 use crate::format::{is_marker, percent, visible};
 use crate::site::Site;
 use crate::store::Store;
-use crate::types::Analysis;
 
 /// A message, or an empty place for one: screen readers announce only what changes in an alert.
 pub fn notice(id: &'static str, message: Option<&str>) -> Html {
@@ -66,20 +65,15 @@ pub fn file_button(site: &Store<Site>, id: &'static str) -> Html {
 }
 
 /// A lemma that can be corrected where it stands. Emptying it takes the correction back.
-pub fn lemma_field(site: &Store<Site>, form: &str, analysis: &Analysis) -> Html {
-    let lemma = analysis.lemma.clone().unwrap_or_default();
-    let correction = Correction {
-        form: form.into(),
-        lemma: lemma.clone(),
-        upos: analysis.upos.clone(),
-    };
+pub fn lemma_field(site: &Store<Site>, correction: Correction) -> Html {
+    let Correction { form, lemma, .. } = correction.clone();
     let onchange = site.on(move |site, event: Event| {
         site.correct(Correction {
             lemma: value_of(&event),
             ..correction.clone()
         });
     });
-    html! { <LemmaField form={form.to_owned()} {lemma} {onchange} /> }
+    html! { <LemmaField {form} {lemma} {onchange} /> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -93,7 +87,7 @@ struct LemmaFieldProps {
 fn LemmaField(props: &LemmaFieldProps) -> Html {
     // What is being typed outlasts the page's other changes.
     let draft = use_state(|| None::<String>);
-    let (typing, done) = (draft.setter(), draft.setter());
+    let (typing, done, left) = (draft.setter(), draft.setter(), draft.setter());
     let oninput = move |event: InputEvent| typing.set(Some(value_of(&event)));
     let onchange = props.onchange.reform(move |event| {
         done.set(None);
@@ -102,7 +96,7 @@ fn LemmaField(props: &LemmaFieldProps) -> Html {
     let value = (*draft).clone().unwrap_or_else(|| props.lemma.clone());
     let size = value.chars().count().clamp(3, 30).to_string();
     html! {
-        <input class="lemma" type="text" dir="auto" {value} {size} {oninput} {onchange} maxlength="200"
+        <input class="lemma" type="text" dir="auto" {value} {size} {oninput} {onchange} onblur={move |_| left.set(None)} maxlength="200"
             aria-label={format!("The lemma of {}. Type to correct it.", props.form)}
             title="Type to correct the lemma" spellcheck="false" autocapitalize="off" autocomplete="off" />
     }

@@ -27,7 +27,7 @@ pub fn Compare(CompareProps { site, reading }: &CompareProps) -> Html {
     let other = use_reading(entry, text, site.corrections(entry));
 
     let select = site.on(|site, at| site.place.select(at));
-    let edit = site.on(|site, (text, at)| (site.place.text, site.place.at) = (text, at));
+    let edit = site.on(Site::edit);
     let (shared, heads, select_other) = match &place.model2 {
         Some(model2) => {
             let head = |id, label, model: &str, choose| {

@@ -23,10 +23,6 @@ pub fn explore(site: &Store<Site>, reading: &Store<Reading>) -> Html {
         html! { <button id="tour" class="quiet" onclick={site.on(move |site, _| site.open_lesson(&id))}>{ "New here? Take the tour" }</button> }
     });
     let foot = html! { <>{ tour }<div id="examples" class="pills" role="group" aria-label="Examples">{ for examples }</div></> };
-    let on_edit = site.on(|site, (text, cursor)| {
-        site.place.text = text;
-        site.place.select(cursor);
-    });
     let device = reading.outcome.as_ref().map(|outcome| {
         if outcome.device == Choice::Webgpu {
             "webgpu"
@@ -37,7 +33,7 @@ pub fn explore(site: &Store<Site>, reading: &Store<Reading>) -> Html {
     html! {
         <>
             { stage(1, "Sentence", "Type anything. A lemma is the form under which a dictionary lists a word.") }
-            { editor("text", "Text to analyse", &place.text, on_edit, foot) }
+            { editor("text", "Text to analyse", &place.text, site.on(Site::edit), foot) }
             <div id="results" aria-busy={reading.is_busy(entry, &place.text).to_string()} data-device={device}>
                 <Words id="words" reading={reading.clone()} at={place.at} on_select={site.on(|site, at| site.place.select(at))} />
                 <p id="status" class="status">{ status(reading) }</p>

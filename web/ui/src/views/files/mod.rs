@@ -112,10 +112,14 @@ fn results(site: &Store<Site>, job: &Job, order: &Order, summary: &Summary) -> H
         .iter()
         .filter(|doubt| doubt.weakest.lemma.is_some())
         .map(|doubt| {
+            let mut reading = Correction::of(&doubt.form, &doubt.weakest);
+            if let Some(index) = reading.find_in(&order.corrections) {
+                reading.lemma.clone_from(&order.corrections[index].lemma);
+            }
             html! {
                 <tr key={doubt.form.clone()}>
                     <th scope="row"><bdi>{ &doubt.form }</bdi></th>
-                    <td>{ lemma_field(site, &doubt.form, &doubt.weakest) }</td>
+                    <td>{ lemma_field(site, reading) }</td>
                     <td>{ doubt.weakest.upos.clone() }</td>
                     <td>{ meter(doubt.weakest.confidence) }</td>
                     <td>{ number(doubt.count) }</td>

@@ -9,10 +9,7 @@ use web_sys::File;
 
 use crate::browser::{self, Opaque, Remote};
 use crate::store::Store;
-use crate::types::Task;
-
-/// As many as the charts have styles of line.
-pub const MAX_RUNS: usize = 4;
+use crate::types::{Task, Trace};
 
 /// `Frame` in `web/src/training.rs`.
 #[derive(Deserialize)]
@@ -21,6 +18,7 @@ pub struct Frame {
     pub loss: Option<f64>,
     pub accuracy: Option<f64>,
     pub heatmap: String,
+    pub trace: Option<Trace>,
     pub seconds: f64,
 }
 
@@ -31,6 +29,7 @@ pub struct Run {
     pub tasks: Vec<Task>,
     pub frames: Vec<Rc<Frame>>,
     pub model: Option<File>,
+    pub is_saved: bool,
 }
 
 #[derive(Clone, Default)]
@@ -56,25 +55,43 @@ pub fn start(runs: &Store<Runs>, corpus: Opaque, tasks: Vec<Task>, word: String)
         &browser::listener(move |frame| hear.emit(frame)),
     );
     let (own, run_tasks) = (remote.clone(), tasks.clone());
-    runs.update(|runs| {
-        let number = runs.list.last().map_or(1, |run| run.number + 1);
+    let number = runs.list.last().map_or(1, |run| run.number + 1);
+    runs.update(move |runs| {
         runs.list.push(Run {
             number,
             tasks: run_tasks,
             frames: Vec::new(),
             model: None,
+            is_saved: false,
         });
         (runs.remote, runs.failure, runs.shown) = (Some(own), None, None);
     });
     let runs = runs.clone();
     spawn_local(async move {
-        let result = remote.call::<Opaque>("train", (corpus, tasks, word)).await;
+        let name = format!("run-{number}.safetensors");
+        let result = remote
+            .call::<Opaque>("train", (corpus, tasks, word, name))
+            .await;
         remote.close();
         runs.update(|runs| runs.end(result));
     });
 }
 
 impl Runs {
+    /// Whether leaving the page would lose a run or its model.
+    pub fn has_unsaved(&self) -> bool {
+        self.list.iter().any(|run| !run.is_saved)
+    }
+
+    pub fn save(&mut self, number: usize) {
+        if let Some(run) = self.list.iter_mut().find(|run| run.number == number)
+            && let Some(model) = &run.model
+        {
+            browser::save(&model.name(), model);
+            run.is_saved = true;
+        }
+    }
+
     fn end(&mut self, result: Result<Opaque, String>) {
         (self.remote, self.is_stopping) = (None, false);
         match (result, self.list.last_mut()) {
@@ -82,7 +99,6 @@ impl Runs {
             (result, _) => self.failure = result.err(),
         }
         self.list.retain(|run| !run.frames.is_empty());
-        self.list.drain(..self.list.len().saturating_sub(MAX_RUNS));
     }
 
     /// Asks the worker to finish with the weights that it has.
