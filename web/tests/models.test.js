@@ -21,6 +21,12 @@ for (const entry of defaults) {
       const forms = model.lemmatize(text).map(({ form }) => form);
       assert.ok(forms.includes(word), `${word} is not among ${forms}`);
     }
+    assert.ok(entry.pairs.length > 0);
+    for (const pair of entry.pairs) {
+      const lemmaOf = ({ text, word }) =>
+        model.lemmatize(text).findLast(({ form }) => form === word).lemma;
+      assert.notEqual(...pair.map(lemmaOf), pair[0].word);
+    }
     model.free();
     const rows = table.filter((line) => line.includes(`\`${entry.language}\``)).join("");
     for (const fact of [entry.treebank, entry.licence, entry.accuracy.lemma.toFixed(2)]) {

@@ -200,11 +200,7 @@ impl<'a> Heatmap<'a> {
             return String::new();
         };
         let rule = bounds(left, LABEL_BASELINE - 19.0, right - left - 1.0, 2.0);
-        let name = match self.word.len() < self.columns.len() {
-            true => "Word, in its context",
-            false => "Word",
-        };
-        let name = note(left, LABEL_BASELINE - 23.0, "start", name);
+        let name = note(left, LABEL_BASELINE - 23.0, "start", "Word");
         format!(r#"<g class="word-rule"><rect {rule} {MUTED}/>{name}</g>"#)
     }
 
