@@ -101,7 +101,8 @@ export async function wasm(contenders, report) {
  */
 async function timeEdit(text) {
   const box = /** @type {HTMLTextAreaElement} */ (document.querySelector("#text"));
-  const heatmap = () => document.querySelector("#detail svg");
+  // The tagger's has the neighbours in it, so it is new even where the selected word is the same.
+  const heatmap = () => document.querySelector("#detail figure:last-child svg");
   const isBusy = () => document.querySelector("#results")?.ariaBusy === "true";
   const [old, started] = [heatmap(), performance.now()];
   box.value = text;
