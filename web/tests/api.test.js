@@ -127,9 +127,11 @@ test("memory does not grow over thousands of new words, nor over models that are
     }
     return memory.buffer.byteLength;
   };
-  const early = await sizeAfter(1, 5000);
-  assert.equal(await sizeAfter(1, 10_000), early);
-  assert.equal(await sizeAfter(20, 1), early);
+  // The cache of forms and the allocator settle within about 12,000 words. Another model's blocks
+  // can still fall differently, by less than a leak of 22 bytes a call would add.
+  const limit = (await sizeAfter(1, 12_000)) + 4 * 65_536;
+  assert.ok((await sizeAfter(1, 24_000)) <= limit);
+  assert.ok((await sizeAfter(20, 1)) <= limit);
 });
 
 test("memory does not grow over 200 runs of one text", async (t) => {

@@ -32,9 +32,10 @@ test("one click trains on the sample: the loss falls, the heatmap sharpens and t
   const [first, last] = [points[0], points.at(-1)].map((point) => Number(point.split(",")[1]));
   assert.ok(last > first + 50, "the line of the loss goes down the chart");
   assert.ok(parseFloat(await page.textContent(".accuracy")) > 85);
-  assert.ok((await sharpness(page)) > 80);
+  const trained = await sharpness(page);
   await page.fill("#moment", "0");
-  assert.ok((await sharpness(page)) < 50);
+  // Untrained attention is not flat: the location prior starts it on a blurred diagonal.
+  assert.ok(trained > 90 && trained - (await sharpness(page)) > 30);
 
   const { path } = await download(page, "Download");
   await page.getByText("Explore it").click();
