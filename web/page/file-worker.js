@@ -37,6 +37,19 @@ async function open(modelSource, source) {
   return { model, file, words };
 }
 
+/**
+ * The forms of the overrides that are in one list and not in the other.
+ * @param {Override[]} before
+ * @param {Override[]} after
+ */
+function changedForms(before, after) {
+  const keyOf = (/** @type {Override} */ override) => JSON.stringify(override);
+  const [old, current] = [before, after].map((list) => new Set(list.map(keyOf)));
+  return [...before, ...after]
+    .filter((override) => old.has(keyOf(override)) !== current.has(keyOf(override)))
+    .map(({ form }) => form);
+}
+
 answer({
   /**
    * Brings the analyses up to date with the overrides. The sources count in the first call only.
@@ -47,12 +60,7 @@ answer({
   async analyze(modelSource, source, overrides) {
     const { model, file, words } = await (opened ??= open(modelSource, source));
     model.setOverrides(asOverrides(overrides));
-    if (file.remaining() === 0) {
-      file.revisit(
-        model,
-        [...applied, ...overrides].map(({ form }) => form),
-      );
-    }
+    if (file.remaining() === 0) file.revisit(model, changedForms(applied, overrides));
     applied = overrides;
     for (let remaining; (remaining = file.remaining()) > 0;) {
       report({ done: words - remaining, words });
